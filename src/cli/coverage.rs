@@ -1,0 +1,11 @@
+//! `assertgap coverage`.
+
+use super::Status;
+use crate::error::{Error, Result};
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: &Args) -> Result<Status> {
+    Err(Error::new("`coverage` is not built yet"))
+}

@@ -1,0 +1,11 @@
+//! `assertgap fix`.
+
+use super::Status;
+use crate::error::{Error, Result};
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: &Args) -> Result<Status> {
+    Err(Error::new("`fix` is not built yet"))
+}

@@ -1,0 +1,1 @@
+//! Writes missing assertions, and proves them.

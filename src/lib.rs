@@ -1,0 +1,32 @@
+//! Finds what no test assertion would notice going wrong. The interface is the command line: see `README.md`.
+//!
+//! Data flows down this list of modules, and each imports only from those above it.
+
+#![allow(dead_code)]
+
+mod error;
+
+mod project;
+
+mod syntax;
+
+mod resolve;
+
+mod library;
+
+mod flow;
+
+mod trace;
+
+mod metrics;
+mod rules;
+
+mod fix;
+mod reduce;
+mod study;
+
+mod report;
+
+mod cli;
+
+pub use cli::run;

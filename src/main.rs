@@ -1,0 +1,8 @@
+//! The `assertgap` executable.
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> std::process::ExitCode {
+    assertgap::run()
+}

@@ -1,0 +1,1 @@
+//! NFF and WMPC of classes.

@@ -1,0 +1,1 @@
+//! Covered, checked and blind lines, and state coverage.

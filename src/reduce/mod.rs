@@ -1,0 +1,1 @@
+//! Picks a small set of tests that meets every requirement.

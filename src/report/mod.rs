@@ -1,0 +1,6 @@
+//! One file for each output format.
+
+pub mod coverage;
+pub mod fix;
+pub mod reduction;
+pub mod study;

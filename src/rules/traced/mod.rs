@@ -1,0 +1,1 @@
+//! Lays a trace over the facts that source analysis found.

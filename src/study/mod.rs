@@ -1,0 +1,1 @@
+//! Repeats both papers' measurements.

@@ -1,0 +1,1 @@
+//! Reads what the agent wrote, one file for each JVM, into a [`Trace`](super::Trace).

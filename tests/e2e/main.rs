@@ -1,0 +1,12 @@
+//! End-to-end tests of the executable. They share one binary so that it is linked once.
+
+#![allow(dead_code)]
+
+mod adopt;
+mod agent;
+mod check;
+mod fix;
+mod reduce;
+mod scale;
+mod support;
+mod trace;
