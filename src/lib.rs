@@ -10,9 +10,9 @@ mod project;
 
 mod syntax;
 
-mod resolve;
-
 mod library;
+
+mod resolve;
 
 mod flow;
 

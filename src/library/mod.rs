@@ -1,1 +1,233 @@
 //! What test frameworks, assertion libraries and the JDK do, as data files that users can extend.
+
+mod role;
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use ustr::Ustr;
+
+use crate::error::{Error, Result};
+use crate::project::Settings;
+pub use role::{Kind, Mark, Message, Role};
+
+const VERSION: u32 = 1;
+
+const BUILT_IN: [(&str, &str); 6] = [
+    ("frameworks.toml", include_str!("data/frameworks.toml")),
+    ("assertions.toml", include_str!("data/assertions.toml")),
+    ("harnesses.toml", include_str!("data/harnesses.toml")),
+    ("mocks.toml", include_str!("data/mocks.toml")),
+    ("spring.toml", include_str!("data/spring.toml")),
+    ("jdk.toml", include_str!("data/jdk.toml")),
+];
+
+#[derive(Debug, Default)]
+pub struct Library {
+    entries: Vec<Entry>,
+    by_name: FxHashMap<String, Vec<usize>>,
+    by_pattern: Vec<(String, usize)>,
+    marks: FxHashMap<String, Vec<Mark>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct MethodFacts {
+    pub role: Role,
+    pub message: Message,
+    /// The type whose facts hold for a call on the result.
+    pub returns: Option<Ustr>,
+}
+
+/// One fact, flattened for the agent. `*` in `owner` and `method` stands for any text.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Row<'a> {
+    pub owner: &'a str,
+    pub method: &'a str,
+    pub role: Role,
+    pub message: Message,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    version: u32,
+    #[serde(default)]
+    types: Vec<Entry>,
+    #[serde(default)]
+    annotations: BTreeMap<Mark, Vec<String>>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Entry {
+    names: Vec<String>,
+    kind: Option<Kind>,
+    extends: Option<String>,
+    returns: Option<String>,
+    message: Message,
+    methods: BTreeMap<Role, Vec<String>>,
+}
+
+impl Library {
+    pub fn new(settings: &Settings) -> Result<Self> {
+        let mut library = Self::default();
+        let own = settings.libraries.iter().map(|file| (file.path.as_str(), file.text.as_str()));
+        for (path, text) in BUILT_IN.into_iter().chain(own) {
+            library.add_file(path, text)?;
+        }
+        for assertion in &settings.assertions {
+            let (owner, method) = assertion.split_once('#').unwrap_or(("*", assertion));
+            let methods = BTreeMap::from([(Role::Assert, vec![method.to_owned()])]);
+            library.add(Entry { names: vec![owner.replace('$', ".")], methods, ..Entry::default() });
+        }
+        Ok(library)
+    }
+
+    /// The most specific pattern wins, and then the latest file.
+    pub fn method(&self, owner: &str, name: &str) -> Option<MethodFacts> {
+        self.best_method(owner, name).map(|(_, facts)| facts)
+    }
+
+    /// Whether a pattern narrower than `*` names the method, so that a wildcard import can be said to supply it.
+    pub fn declares(&self, owner: &str, name: &str) -> bool {
+        self.best_method(owner, name).is_some_and(|((specificity, ..), _)| specificity > 0)
+    }
+
+    /// Whether the data names this type, and not only its package.
+    pub fn knows(&self, name: &str) -> bool {
+        self.by_name.contains_key(name)
+            || self.marks.contains_key(name)
+            || self.by_pattern.iter().any(|(pattern, _)| !pattern.ends_with('*') && matches(pattern, name))
+    }
+
+    pub fn kind(&self, name: &str) -> Option<Kind> {
+        self.by_name.get(name)?.iter().rev().find_map(|&index| self.entries[index].kind)
+    }
+
+    pub fn superclass(&self, name: &str) -> Option<&str> {
+        self.by_name.get(name)?.iter().rev().find_map(|&index| self.entries[index].extends.as_deref())
+    }
+
+    pub fn marks(&self, annotation: &str) -> &[Mark] {
+        self.marks.get(annotation).map_or(&[], Vec::as_slice)
+    }
+
+    /// Every method fact, earliest file first. Owners are source names: a nested type follows a dot.
+    pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
+        self.entries.iter().flat_map(|entry| {
+            entry.names.iter().flat_map(move |owner| {
+                entry.patterns().map(move |(role, method)| Row { owner, method, role, message: entry.message })
+            })
+        })
+    }
+
+    fn best_method(&self, owner: &str, name: &str) -> Option<((usize, bool, usize), MethodFacts)> {
+        let named = self.by_name.get(owner).into_iter().flatten().map(|&index| (index, true));
+        let matched = self.by_pattern.iter().filter(|(pattern, _)| matches(pattern, owner));
+        let (rank, role) = named
+            .chain(matched.map(|&(_, index)| (index, false)))
+            .flat_map(|(index, exact)| {
+                let fitting = self.entries[index].patterns().filter(|(_, pattern)| matches(pattern, name));
+                fitting.map(move |(role, pattern)| ((specificity(pattern), exact, index), role))
+            })
+            .max()?;
+        let entry = &self.entries[rank.2];
+        Some((rank, MethodFacts { role, message: entry.message, returns: entry.returns.as_deref().map(Ustr::from) }))
+    }
+
+    fn add_file(&mut self, path: &str, text: &str) -> Result<()> {
+        let file: File = toml::from_str(text).map_err(|cause| {
+            Error::new(format!("cannot read the library file {path}: {cause}"))
+                .with_help("docs/library.md lists its keys and roles")
+        })?;
+        if file.version != VERSION {
+            let problem = format!("{path} has version {}, and this release reads version {VERSION}", file.version);
+            return Err(Error::new(problem).with_help("upgrade assertgap"));
+        }
+        file.types.into_iter().for_each(|entry| self.add(entry));
+        for (mark, names) in file.annotations {
+            names.into_iter().for_each(|name| self.marks.entry(name).or_default().push(mark));
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, entry: Entry) {
+        let index = self.entries.len();
+        for name in &entry.names {
+            if name.contains('*') {
+                self.by_pattern.push((name.clone(), index));
+            } else {
+                self.by_name.entry(name.clone()).or_default().push(index);
+            }
+        }
+        self.entries.push(entry);
+    }
+}
+
+impl Entry {
+    fn patterns(&self) -> impl Iterator<Item = (Role, &str)> {
+        self.methods.iter().flat_map(|(&role, names)| names.iter().map(move |name| (role, name.as_str())))
+    }
+}
+
+/// The name that the data files use for a role, mark, kind or message position.
+pub fn word(value: impl Serialize) -> String {
+    serde_json::to_value(value).ok().and_then(|word| word.as_str().map(str::to_owned)).unwrap_or_default()
+}
+
+fn specificity(pattern: &str) -> usize {
+    if pattern.contains('*') { pattern.len() - 1 } else { usize::MAX }
+}
+
+/// `*` stands for any text.
+fn matches(pattern: &str, text: &str) -> bool {
+    let common = pattern.bytes().zip(text.bytes()).take_while(|(wanted, got)| wanted == got && *wanted != b'*').count();
+    match pattern.as_bytes().get(common) {
+        None => common == text.len(),
+        Some(b'*') => {
+            let rest = &pattern[common + 1..];
+            rest.is_empty() || (common..=text.len()).any(|at| text.get(at..).is_some_and(|tail| matches(rest, tail)))
+        }
+        Some(_) => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::project::LibraryFile;
+
+    fn with_file(text: &str) -> Result<Library> {
+        let libraries = vec![LibraryFile { path: "team.toml".into(), text: text.into() }];
+        Library::new(&Settings { libraries, ..Settings::default() })
+    }
+
+    #[test]
+    fn the_narrowest_pattern_wins() {
+        let library = Library::new(&Settings::default()).unwrap();
+        let role = |name| library.method("org.assertj.core.api.AbstractListAssert", name).unwrap().role;
+        assert_eq!(role("hasAnythingNew"), Role::Assert);
+        assert_eq!(role("usingComparator"), Role::Configure);
+        assert_eq!(role("usingRecursiveComparison"), Role::CompareFields);
+    }
+
+    #[test]
+    fn a_team_file_overrides_a_built_in_fact() {
+        let text = "version = 1\n[[types]]\nnames = ['org.junit.Assert']\nmethods.ignore = ['assertTrue']";
+        assert_eq!(with_file(text).unwrap().method("org.junit.Assert", "assertTrue").unwrap().role, Role::Ignore);
+    }
+
+    #[test]
+    fn a_misspelt_role_and_a_newer_version_are_named() {
+        let misspelt = with_file("version = 1\n[[types]]\nmethods.asert = []").unwrap_err();
+        assert!(misspelt.message.contains("team.toml") && misspelt.message.contains("asert"), "{misspelt}");
+        assert!(with_file("version = 2").unwrap_err().message.contains("version 2"));
+    }
+
+    #[test]
+    fn a_star_matches_anywhere() {
+        assert!(matches("a.*Assert", "a.b.ListAssert") && matches("*", "") && matches("é*ü*", "éaüb"));
+        assert!(!matches("a.*Assert", "a.Assertions") && !matches("ab", "abc") && !matches("abc", "ab"));
+    }
+}

@@ -1,5 +1,6 @@
 //! What `check` concludes: a verdict for each test, and findings.
 
+use std::cmp::Ordering;
 use std::ops::Range;
 
 use crate::project::Skipped;
@@ -24,6 +25,8 @@ pub struct TestResult {
     pub lines: Range<u32>,
     pub assertions: u32,
     pub verdict: Verdict,
+    /// The verdict by the letter of Definition 4, which exempts no write that a call in the body makes.
+    pub by_the_letter: Verdict,
     pub evidence: Evidence,
 }
 
@@ -41,12 +44,24 @@ pub enum Evidence {
     Trace,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Location {
     pub path: String,
     pub line: u32,
     /// Bytes of the source's text.
     pub span: Range<usize>,
+}
+
+impl Ord for Location {
+    fn cmp(&self, other: &Self) -> Ordering {
+        (&self.path, self.span.start, self.span.end).cmp(&(&other.path, other.span.start, other.span.end))
+    }
+}
+
+impl PartialOrd for Location {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -127,6 +142,23 @@ impl Rule {
             Self::UnverifiedEffect => "unverified-effect",
             Self::UnusedSuppression => "unused-suppression",
         }
+    }
+
+    /// The page that `explain` prints, in Markdown: a title, a one-line summary, and then the lesson.
+    pub fn page(self) -> &'static str {
+        match self {
+            Self::NoAssertion => include_str!("../../docs/rules/no-assertion.md"),
+            Self::VacuousAssertion => include_str!("../../docs/rules/vacuous-assertion.md"),
+            Self::UncheckedState => include_str!("../../docs/rules/unchecked-state.md"),
+            Self::UnchangedState => include_str!("../../docs/rules/unchanged-state.md"),
+            Self::UncheckedOutput => include_str!("../../docs/rules/unchecked-output.md"),
+            Self::UnverifiedEffect => include_str!("../../docs/rules/unverified-effect.md"),
+            Self::UnusedSuppression => include_str!("../../docs/rules/unused-suppression.md"),
+        }
+    }
+
+    pub fn summary(self) -> &'static str {
+        self.page().lines().nth(2).unwrap_or_default()
     }
 
     pub fn from_name(name: &str) -> Option<Self> {
