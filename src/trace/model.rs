@@ -16,6 +16,12 @@ pub struct Trace {
     pub branches: Vec<Branch>,
     /// Sorted by id.
     pub tests: Vec<TestTrace>,
+    /// The files of tests and their helpers, sorted by path.
+    pub test_files: Vec<TracedFile>,
+    /// Every production statement that was seen to write a field or call a mock, sorted.
+    pub sites: Vec<Site>,
+    /// What ran outside any test: static initialisers, providers and class-level fixtures. It has no id.
+    pub outside: TestTrace,
 }
 
 /// Imported coverage has covered lines, outcomes and times at most.
@@ -76,6 +82,112 @@ pub struct TestTrace {
     pub noticed: RoaringBitmap,
     pub methods: RoaringBitmap,
     pub branches: RoaringBitmap,
+    /// The lines that threw an exception which the test expected, and those that decided to.
+    pub expected: RoaringBitmap,
+    /// The lines where an ordering comparison of integers saw equal operands.
+    pub boundaries: RoaringBitmap,
+    /// The lines that returned zero, false or null.
+    pub returned_zero: RoaringBitmap,
+    /// The lines that returned any other value.
+    pub returned_other: RoaringBitmap,
+    /// The sites that ran and changed something. This and the next two hold indexes into [`Trace::sites`].
+    pub sites: RoaringBitmap,
+    /// The sites that an oracle depended on.
+    pub checked_sites: RoaringBitmap,
+    /// The sites without which the test might fail, through an oracle or a crash.
+    pub noticed_sites: RoaringBitmap,
+    /// For object-sensitive state coverage.
+    pub updates: Updates,
+    /// What calls in the test's body did that needs a verdict, sorted.
+    pub events: Vec<Event>,
+    /// The lines of the test's own method that hold an assertion which never ran, sorted.
+    pub idle_assertions: Vec<u32>,
+}
+
+impl TestTrace {
+    /// Adds another invocation of the same test. Both must index the same tables.
+    pub fn absorb(&mut self, other: Self) {
+        if self.outcome == Outcome::Skipped {
+            self.idle_assertions.clone_from(&other.idle_assertions);
+        } else if other.outcome != Outcome::Skipped {
+            self.idle_assertions.retain(|line| other.idle_assertions.contains(line));
+        }
+        self.outcome = self.outcome.max(other.outcome);
+        self.nanos += other.nanos;
+        self.assertions = self.assertions.max(other.assertions);
+        self.inexact = self.inexact.take().max(other.inexact);
+        self.covered |= other.covered;
+        self.checked |= other.checked;
+        self.reached |= other.reached;
+        self.noticed |= other.noticed;
+        self.methods |= other.methods;
+        self.branches |= other.branches;
+        self.expected |= other.expected;
+        self.boundaries |= other.boundaries;
+        self.returned_zero |= other.returned_zero;
+        self.returned_other |= other.returned_other;
+        self.sites |= other.sites;
+        self.checked_sites |= other.checked_sites;
+        self.noticed_sites |= other.noticed_sites;
+        self.updates.made += other.updates.made;
+        self.updates.checked += other.updates.checked;
+        self.events.extend(other.events);
+        self.events.sort();
+        self.events.dedup();
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Site {
+    pub line: Line,
+    pub kind: SiteKind,
+    /// The field or the mock's method, by the binary name of its class: `shop.Cart$Line.count`, `shop.Mailer.send`.
+    pub member: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum SiteKind {
+    Assignment,
+    /// A change inside the array, collection, builder or atomic that the field holds.
+    Contents,
+    MockCall,
+}
+
+/// Counts of distinct pairs of a writing statement and the object that it wrote.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Updates {
+    pub made: u64,
+    pub checked: u64,
+}
+
+/// Something that one call in a test's body did at one site.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Event {
+    /// An index into [`Trace::sites`].
+    pub site: u32,
+    pub kind: EventKind,
+    /// The line of the call, in the file that declares the test.
+    pub line: u32,
+    /// The production method through which the call came in: an index into [`Trace::methods`].
+    pub entry: u32,
+    /// The binary name of the class of the written object.
+    pub class: String,
+    /// The test itself held the written object, and not only something that leads to it.
+    pub held: bool,
+    /// The test later handed the written object to production code.
+    pub passed_in: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum EventKind {
+    /// A lasting write, to an object that the test can reach, which nothing noticed.
+    UncheckedWrite,
+    /// The same for an object that the call built and gave out, with a value that came from the test.
+    UncheckedOutput,
+    /// A call on a mock, made for its effect, which nothing noticed.
+    UnverifiedEffect,
+    /// The test's own value was stored over an equal one, and then asserted.
+    UnchangedWrite,
 }
 
 /// Of several invocations of one test, the latest variant wins.
