@@ -1,0 +1,124 @@
+//! Lists a project's source files and modules.
+
+use std::path::Path;
+use std::sync::mpsc;
+
+use ignore::{DirEntry, WalkBuilder, WalkState};
+
+use super::layout::{BUILD_FILES, may_be_source};
+use super::root::{has_build_file, repository_of};
+use super::{Role, Settings, Skipped, file_name, files_below, parent, relative};
+
+const BUILD_OUTPUTS: [&str; 5] = ["target", "build", "out", "bin", "dist"];
+
+/// Where Maven and Gradle put generated production code, inside a module.
+const GENERATED_FOLDERS: [&str; 3] = ["target/generated-sources", "build/generated", "build/generated-src"];
+
+#[derive(Default)]
+pub struct Listing {
+    pub files: Vec<String>,
+    pub modules: Vec<String>,
+    pub skipped: Vec<Skipped>,
+}
+
+pub fn list(root: &Path, settings: &Settings) -> Listing {
+    let mut listing = Listing::default();
+    for outcome in visit(root, settings) {
+        match outcome {
+            Ok(path) if BUILD_FILES.contains(&file_name(&path)) => listing.modules.push(parent(&path).to_owned()),
+            Ok(path) => listing.files.push(path),
+            Err(skipped) => listing.skipped.push(skipped),
+        }
+    }
+    listing.files.extend(generated(root, settings, &listing.modules));
+    listing.files.sort_unstable();
+    listing.files.dedup();
+    listing
+}
+
+/// Whether a walk would leave out this file, git's ignore rules aside.
+pub fn passes_over(root: &Path, settings: &Settings, path: &str) -> bool {
+    let mut folders = Path::new(path).ancestors().skip(1).filter(|folder| folder.file_name().is_some());
+    !may_be_source(path, settings)
+        || settings.excludes(path, false)
+        || folders.any(|folder| holds_no_sources(&root.join(folder)))
+}
+
+/// Source files and build files, in any order.
+fn visit(root: &Path, settings: &Settings) -> mpsc::Receiver<Result<String, Skipped>> {
+    let (sender, receiver) = mpsc::channel();
+    walker(root, settings).build_parallel().run(|| {
+        let sender = sender.clone();
+        Box::new(move |entry| {
+            let outcome = match entry {
+                Ok(entry) => wanted_path(root, settings, &entry).map(Ok),
+                Err(error) => obstacle(root, &error).map(Err),
+            };
+            let _ = outcome.map(|outcome| sender.send(outcome));
+            WalkState::Continue
+        })
+    });
+    receiver
+}
+
+fn walker(root: &Path, settings: &Settings) -> WalkBuilder {
+    let in_repository = repository_of(root).is_some();
+    let (top, settings) = (root.to_owned(), settings.clone());
+    let mut walker = WalkBuilder::new(root);
+    // One person's global ignore file would make results differ between machines.
+    walker.git_global(false).ignore(false).require_git(in_repository).parents(in_repository);
+    walker.follow_links(true).threads(rayon::current_num_threads()).filter_entry(move |entry| {
+        let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
+        !(entry.path_is_symlink() && leads_back(&top, entry.path())
+            || is_folder && (holds_no_sources(entry.path()) || settings.excludes(&relative(&top, entry.path()), true)))
+    });
+    walker
+}
+
+fn wanted_path(root: &Path, settings: &Settings, entry: &DirEntry) -> Option<String> {
+    let path = entry.file_type()?.is_file().then(|| relative(root, entry.path()))?;
+    let is_wanted = BUILD_FILES.contains(&file_name(&path)) || may_be_source(&path, settings);
+    (is_wanted && !settings.excludes(&path, false)).then_some(path)
+}
+
+/// A link into the project would show its files twice, and a link to a folder above it would never end.
+fn leads_back(root: &Path, link: &Path) -> bool {
+    dunce::canonicalize(link).is_ok_and(|target| target.starts_with(root) || root.starts_with(&target))
+}
+
+fn holds_no_sources(folder: &Path) -> bool {
+    let name = folder.file_name().unwrap_or_default().to_string_lossy();
+    let is_module = |folder: &Path| has_build_file(folder) || folder.join("src").is_dir();
+    name.starts_with('.')
+        || name == "node_modules"
+        || name.starts_with("bazel-") && folder.is_symlink()
+        || BUILD_OUTPUTS.contains(&&*name) && folder.parent().is_some_and(is_module) && !has_build_file(folder)
+}
+
+/// Names what the walk could not enter, if it could have been Java.
+fn obstacle(root: &Path, error: &ignore::Error) -> Option<Skipped> {
+    match error {
+        ignore::Error::WithDepth { err, .. } => obstacle(root, err),
+        ignore::Error::Loop { child, .. } => {
+            Some(Skipped { path: relative(root, child), reason: "a symbolic link to a folder that holds it".into() })
+        }
+        ignore::Error::WithPath { path, err } if path.is_dir() || path.extension().is_some_and(|end| end == "java") => {
+            Some(Skipped { path: relative(root, path), reason: format!("cannot be read: {}", err.io_error()?) })
+        }
+        _ => None,
+    }
+}
+
+/// Generated code is read though git ignores it, because values pass through it on their way to assertions.
+fn generated(root: &Path, settings: &Settings, modules: &[String]) -> Vec<String> {
+    let is_for_tests = |path: &str| path.split('/').any(|part| part == "test" || part.ends_with("Test"));
+    let mut files = Vec::new();
+    for folder in modules.iter().flat_map(|module| GENERATED_FOLDERS.map(|folder| root.join(module).join(folder))) {
+        files.extend(files_below(&folder, ".java").into_iter().filter(|file| !is_for_tests(&relative(&folder, file))));
+    }
+    for (folder, _) in settings.roots.iter().filter(|(_, role)| *role == Role::Generated) {
+        files.extend(files_below(&root.join(folder), ".java"));
+    }
+    let paths = files.iter().map(|file| relative(root, file));
+    paths.filter(|path| may_be_source(path, settings) && !settings.excludes(path, false)).collect()
+}
