@@ -1,0 +1,49 @@
+//! Shows on stderr what a build is doing: a live line on a terminal, and an occasional one in a log.
+
+use std::cell::Cell;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::note;
+use crate::trace::Progress;
+
+const LOG_INTERVAL: Duration = Duration::from_secs(10);
+
+pub struct Display {
+    spinner: ProgressBar,
+    last_logged: Cell<Option<Instant>>,
+}
+
+impl Display {
+    pub fn new() -> Self {
+        let style = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}").expect("a valid template");
+        let spinner = ProgressBar::new_spinner().with_style(style);
+        spinner.enable_steady_tick(Duration::from_millis(100));
+        Self { spinner, last_logged: Cell::new(None) }
+    }
+
+    pub fn show(&self, progress: Progress) {
+        match progress {
+            Progress::Stage(stage) => {
+                self.spinner.set_message("");
+                self.spinner.suspend(|| note(stage));
+            }
+            Progress::Tests { finished, failed, latest } => {
+                let message = format!("{finished} done, {failed} failed, now at {latest}");
+                if !self.spinner.is_hidden() {
+                    self.spinner.set_message(message);
+                } else if self.last_logged.get().is_none_or(|last| last.elapsed() > LOG_INTERVAL) {
+                    self.last_logged.set(Some(Instant::now()));
+                    note(&format!("  {message}"));
+                }
+            }
+        }
+    }
+}
+
+impl Drop for Display {
+    fn drop(&mut self) {
+        self.spinner.finish_and_clear();
+    }
+}

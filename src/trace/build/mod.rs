@@ -1,0 +1,121 @@
+//! Runs a project's own build with the agent in its test JVMs.
+
+mod agent_jar;
+mod journal;
+mod log;
+mod process;
+mod tool;
+
+use std::cell::Cell;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+pub use journal::Journal;
+pub use process::{catch_interrupts, stop_if_interrupted};
+
+use crate::error::{Context, Error, Result};
+use crate::project::Project;
+use tool::{Attachment, BuildCommand, Tool};
+
+/// What a long job is doing.
+#[derive(Debug, Clone, Copy)]
+pub enum Progress<'a> {
+    Stage(&'a str),
+    Tests { finished: usize, failed: usize, latest: &'a str },
+}
+
+pub type Watcher<'a> = &'a dyn Fn(Progress<'_>);
+
+pub struct Build<'a> {
+    command: BuildCommand,
+    agent: PathBuf,
+    /// Set once the build has shown that it ignores its tool's usual way of adding an agent.
+    attaches_everywhere: Cell<bool>,
+    watcher: Watcher<'a>,
+}
+
+/// One run of the build.
+pub struct Job<'a> {
+    /// The project's root, or that of a copy.
+    pub root: &'a Path,
+    /// The text that the agent reads.
+    pub configuration: &'a str,
+    /// Test classes, each with an optional `#method` pattern. Empty means all. Only Maven and Gradle can choose.
+    pub only: &'a [String],
+    /// The sources are scratch work, which the build's style checks would refuse.
+    pub is_draft: bool,
+}
+
+pub struct Run {
+    pub succeeded: bool,
+    /// All that the build printed.
+    pub log: String,
+    pub journal: Journal,
+}
+
+impl<'a> Build<'a> {
+    /// With no `command`, takes the one in the settings, or else the usual one of the project's build tool.
+    pub fn prepare(project: &Project, command: &[String], watcher: Watcher<'a>) -> Result<Self> {
+        catch_interrupts();
+        let command = BuildCommand::choose(project, command)?;
+        let agent = agent_jar::find_or_build(project, &command, watcher)?;
+        Ok(Self { command, agent, attaches_everywhere: Cell::new(false), watcher })
+    }
+
+    pub fn command_line(&self) -> String {
+        self.command.to_string()
+    }
+
+    pub fn run(&self, job: &Job) -> Result<Run> {
+        let run = self.run_once(job)?;
+        let ignored_agent = run.succeeded && !run.journal.agent_loaded() && log::shows_tests(&run.log);
+        if ignored_agent && self.command.tool == Tool::Maven && !self.attaches_everywhere.replace(true) {
+            (self.watcher)(Progress::Stage("Surefire did not take the agent; running again with it in every JVM"));
+            return self.run_once(job);
+        }
+        Ok(run)
+    }
+
+    fn run_once(&self, job: &Job) -> Result<Run> {
+        let work = scratch_folder()?;
+        let attachment = Attachment::write(work.path(), &self.agent, job)?;
+        let mut command = self.command.attached(job, &attachment, self.attaches_everywhere.get());
+        let mut journal = Journal::default();
+        let finished = process::run(&mut command, || journal.follow(&attachment.journal, self.watcher))?;
+        Ok(Run { succeeded: finished.succeeded, log: finished.log, journal })
+    }
+}
+
+impl Run {
+    /// Succeeds if tests ran, and each to its end, whether or not they passed.
+    pub fn completed(&self) -> Result<()> {
+        self.journal.unbroken()?;
+        if log::fails_to_compile(&self.log) && !self.succeeded {
+            return Err(self.failure("the project does not compile"));
+        }
+        if self.journal.outcomes.is_empty() && !self.succeeded {
+            return Err(self.failure("the build failed before any test ran"));
+        }
+        if !self.journal.agent_loaded() {
+            return Err(Error::new("the agent never loaded: the build started no test JVM, or kept the agent out of it")
+                .with_help("check that the build does not skip tests, or run them in a container or a daemon"));
+        }
+        if self.journal.outcomes.is_empty() {
+            return Err(Error::new("the agent loaded, but no test ran").with_help("tests must use JUnit or TestNG"));
+        }
+        Ok(())
+    }
+
+    pub fn failure(&self, cause: &str) -> Error {
+        Error::new(format!("{cause}:\n{}", log::excerpt(&self.log)))
+    }
+}
+
+/// Outside the project, where no licence check or file watcher of the build sees it.
+pub fn scratch_folder() -> Result<tempfile::TempDir> {
+    tempfile::Builder::new().prefix("assertgap-").tempdir().context(|| "cannot make a temporary folder".into())
+}
+
+fn make_folder(path: &Path) -> Result<()> {
+    fs::create_dir_all(path).context(|| format!("cannot make {}", path.display()))
+}
