@@ -9,7 +9,8 @@ fn main() {
     let mut table = String::from("&[\n");
     for file in files_under(&root) {
         let name = file.strip_prefix(&root).expect("under the root").to_string_lossy().replace('\\', "/");
-        table += &format!("({name:?}, include_bytes!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/agent/src/\", {name:?}))),\n");
+        table +=
+            &format!("({name:?}, include_bytes!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/agent/src/\", {name:?}))),\n");
     }
     let output = Path::new(&env::var_os("OUT_DIR").expect("set by cargo")).join("agent_files.rs");
     fs::write(output, table + "]").expect("a writable build folder");

@@ -4,6 +4,7 @@ mod check;
 mod coverage;
 mod explain;
 mod fix;
+mod progress;
 mod reduce;
 mod study;
 mod trace;

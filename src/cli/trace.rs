@@ -32,7 +32,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Status> {
     let project = Project::open(args.path.as_slice())?;
     let folder = args.out.clone().unwrap_or_else(|| trace::default_folder(&project));
-    let Recording { trace, notes } = record(&project, &args.command)?;
+    let Recording { trace, notes, .. } = record(&project, &args.command)?;
     trace::save(&trace, &folder)?;
     notes.iter().for_each(|text| note(&format!("note: {text}")));
     print(&summary(&trace, folder.strip_prefix(&project.root).unwrap_or(&folder)))?;

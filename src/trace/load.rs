@@ -48,8 +48,11 @@ fn files_at(path: &Path) -> Result<Vec<PathBuf>> {
     if !path.is_dir() {
         return Ok(vec![path.to_owned()]);
     }
-    let mut by_kind = [store::EXTENSION, ".json", ".info", ".lcov"].into_iter().map(|end| project::files_below(path, end));
-    by_kind.find(|files| !files.is_empty()).ok_or_else(|| Error::new(format!("there is no trace in {}", path.display())))
+    let mut by_kind =
+        [store::EXTENSION, ".json", ".info", ".lcov"].into_iter().map(|end| project::files_below(path, end));
+    by_kind
+        .find(|files| !files.is_empty())
+        .ok_or_else(|| Error::new(format!("there is no trace in {}", path.display())))
 }
 
 fn read(project: &Project, path: &Path) -> Result<Trace> {
@@ -63,7 +66,8 @@ fn read(project: &Project, path: &Path) -> Result<Trace> {
 
 fn stale_files(project: &Project, trace: &Trace) -> BTreeSet<String> {
     let current = |path: &str| project.source(path).map(project::Source::hash);
-    let stale = trace.files.iter().filter(|file| file.hash.is_some() && file.hash != current(&file.path));
+    let files = trace.files.iter().chain(&trace.test_files);
+    let stale = files.filter(|file| file.hash.is_some() && file.hash != current(&file.path));
     stale.map(|file| file.path.clone()).collect()
 }
 

@@ -4,23 +4,27 @@ use std::collections::BTreeMap;
 
 use roaring::RoaringBitmap;
 
-use super::{Branch, Line, Origin, TestTrace, Trace, TracedFile, TracedMethod};
+use super::{Branch, Line, Origin, Site, TestTrace, Trace, TracedFile, TracedMethod};
 use crate::error::{Error, Result};
 
 /// The tables of the parts need not be sorted, and a test may appear more than once.
 pub fn merge(parts: Vec<Trace>) -> Result<Trace> {
-    let mut whole = Trace { origin: shared_origin(&parts)?, files: all_files(&parts)?, ..Trace::default() };
+    let mut whole = Trace { origin: shared_origin(&parts)?, ..Trace::default() };
+    whole.files = all_files(parts.iter().flat_map(|part| &part.files))?;
+    whole.test_files = all_files(parts.iter().flat_map(|part| &part.test_files))?;
     let tables: Vec<Tables> = parts.iter().map(|part| Tables::of(part, &whole.files)).collect();
     whole.lines = union(tables.iter().map(|tables| &tables.lines));
     whole.methods = union(tables.iter().map(|tables| &tables.methods));
     whole.branches = union(tables.iter().map(|tables| &tables.branches));
+    whole.sites = union(tables.iter().map(|tables| &tables.sites));
 
     let mut tests: BTreeMap<String, TestTrace> = BTreeMap::new();
     for (part, tables) in parts.into_iter().zip(&tables) {
         let renumbering = Renumbering::new(tables, &whole);
+        whole.outside.absorb(renumbering.test(part.outside));
         for test in part.tests.into_iter().map(|test| renumbering.test(test)) {
             match tests.get_mut(&test.id) {
-                Some(earlier) => join(earlier, test),
+                Some(earlier) => earlier.absorb(test),
                 None => drop(tests.insert(test.id.clone(), test)),
             }
         }
@@ -34,6 +38,7 @@ struct Tables {
     lines: Vec<Line>,
     methods: Vec<TracedMethod>,
     branches: Vec<Branch>,
+    sites: Vec<Site>,
 }
 
 /// For each index into a part's tables, the index into those of the whole.
@@ -41,6 +46,7 @@ struct Renumbering {
     lines: Vec<u32>,
     methods: Vec<u32>,
     branches: Vec<u32>,
+    sites: Vec<u32>,
 }
 
 impl Tables {
@@ -52,6 +58,7 @@ impl Tables {
             lines: part.lines.iter().copied().map(moved).collect(),
             methods: part.methods.iter().map(|it| TracedMethod { line: moved(it.line), ..it.clone() }).collect(),
             branches: part.branches.iter().map(|it| Branch { line: moved(it.line), ..*it }).collect(),
+            sites: part.sites.iter().map(|it| Site { line: moved(it.line), ..it.clone() }).collect(),
         }
     }
 }
@@ -62,36 +69,40 @@ impl Renumbering {
             lines: positions(&part.lines, &whole.lines),
             methods: positions(&part.methods, &whole.methods),
             branches: positions(&part.branches, &whole.branches),
+            sites: positions(&part.sites, &whole.sites),
         }
     }
 
-    fn test(&self, test: TestTrace) -> TestTrace {
+    fn test(&self, mut test: TestTrace) -> TestTrace {
+        for event in &mut test.events {
+            (event.site, event.entry) = (self.sites[event.site as usize], self.methods[event.entry as usize]);
+        }
+        test.events.sort();
+        // Every field is named, so that a new one cannot be forgotten.
         TestTrace {
+            id: test.id,
+            outcome: test.outcome,
+            nanos: test.nanos,
+            assertions: test.assertions,
+            inexact: test.inexact,
             covered: renumber(&test.covered, &self.lines),
             checked: renumber(&test.checked, &self.lines),
             reached: renumber(&test.reached, &self.lines),
             noticed: renumber(&test.noticed, &self.lines),
+            expected: renumber(&test.expected, &self.lines),
+            boundaries: renumber(&test.boundaries, &self.lines),
+            returned_zero: renumber(&test.returned_zero, &self.lines),
+            returned_other: renumber(&test.returned_other, &self.lines),
             methods: renumber(&test.methods, &self.methods),
             branches: renumber(&test.branches, &self.branches),
-            ..test
+            sites: renumber(&test.sites, &self.sites),
+            checked_sites: renumber(&test.checked_sites, &self.sites),
+            noticed_sites: renumber(&test.noticed_sites, &self.sites),
+            updates: test.updates,
+            events: test.events,
+            idle_assertions: test.idle_assertions,
         }
     }
-}
-
-fn join(test: &mut TestTrace, other: TestTrace) {
-    // Spelled out, so that a new field cannot be forgotten.
-    let TestTrace { id: _, outcome, nanos, assertions, inexact, covered, checked, reached, noticed, methods, branches } =
-        other;
-    test.outcome = test.outcome.max(outcome);
-    test.nanos = test.nanos.saturating_add(nanos);
-    test.assertions = test.assertions.max(assertions);
-    test.inexact = test.inexact.take().max(inexact);
-    test.covered |= covered;
-    test.checked |= checked;
-    test.reached |= reached;
-    test.noticed |= noticed;
-    test.methods |= methods;
-    test.branches |= branches;
 }
 
 fn shared_origin(parts: &[Trace]) -> Result<Origin> {
@@ -102,8 +113,8 @@ fn shared_origin(parts: &[Trace]) -> Result<Origin> {
     Ok(origin)
 }
 
-fn all_files(parts: &[Trace]) -> Result<Vec<TracedFile>> {
-    let mut files: Vec<TracedFile> = parts.iter().flat_map(|part| part.files.iter().cloned()).collect();
+fn all_files<'a>(files: impl Iterator<Item = &'a TracedFile>) -> Result<Vec<TracedFile>> {
+    let mut files: Vec<TracedFile> = files.cloned().collect();
     files.sort_unstable_by(|a, b| a.path.cmp(&b.path));
     files.dedup();
     match files.windows(2).find(|pair| pair[0].path == pair[1].path) {

@@ -3,30 +3,28 @@
 use std::path::Path;
 
 use super::build::{self, Build, Job};
-use super::{Trace, record, store};
+use super::record::{self, Recording};
+use super::store;
 use crate::error::{Error, Result};
 use crate::project::{self, Project};
-
-pub struct Recording {
-    pub trace: Trace,
-    pub notes: Vec<String>,
-}
 
 /// Keeps the build's output in the project's `.assertgap` folder.
 pub fn run(project: &Project, build: &Build) -> Result<Recording> {
     let out = build::scratch_folder()?;
-    let configuration = record::configuration(project, out.path());
+    let configuration = record::configuration(project, out.path())?;
     let run = build.run(&Job { root: &project.root, configuration: &configuration, only: &[], is_draft: false })?;
     let log = store::own_folder(project)?.join("build.log");
     project::write_whole(&log, &run.log)?;
     run.completed().map_err(|error| point_to_log(error, &log))?;
 
-    let (trace, mut notes) = record::read(project, out.path())?;
+    let mut recording = record::read(project, out.path())?;
     if !run.succeeded && run.journal.failed().next().is_none() {
-        notes.push(run.failure("the build failed after its tests passed, so later modules may be missing").message);
+        recording
+            .notes
+            .push(run.failure("the build failed after its tests passed, so later modules may be missing").message);
     }
     build::stop_if_interrupted()?;
-    Ok(Recording { trace, notes })
+    Ok(recording)
 }
 
 fn point_to_log(error: Error, log: &Path) -> Error {

@@ -1,1 +1,6 @@
-//! The formats of a coverage report.
+//! The output formats of `coverage`.
+
+pub mod jacoco;
+pub mod json;
+pub mod lcov;
+pub mod terminal;

@@ -17,7 +17,8 @@ const FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/agent_files.
 /// The jar's manifest names the jar, so the name is fixed.
 const JAR: &str = "assertgap-agent.jar";
 
-const OFFLINE_HELP: &str = "without a network, copy the agent from another machine and name it in the setting `trace.agent-jar`";
+const OFFLINE_HELP: &str =
+    "without a network, copy the agent from another machine and name it in the setting `trace.agent-jar`";
 
 pub fn find_or_build(project: &Project, command: &BuildCommand, watcher: Watcher) -> Result<PathBuf> {
     if let Some(prebuilt) = &project.settings.agent_jar {
@@ -102,7 +103,8 @@ fn fetch_libraries(project: &Project, build: &BuildCommand, work: &Path) -> Resu
 /// The part of a build's arguments that may say where its dependencies come from.
 fn repository_options(arguments: &[String]) -> impl Iterator<Item = &String> {
     let takes_file = |word: &str| {
-        ["-s", "--settings", "-gs", "--global-settings", "-I", "--init-script", "-g", "--gradle-user-home"].contains(&word)
+        ["-s", "--settings", "-gs", "--global-settings", "-I", "--init-script", "-g", "--gradle-user-home"]
+            .contains(&word)
     };
     let stands_alone = |word: &str| word.starts_with("-D") || ["-o", "--offline", "--no-daemon"].contains(&word);
     let kept = move |&(index, word): &(usize, &String)| {
@@ -116,7 +118,8 @@ fn compile(javac: &Path, libraries: &Path, work: &Path) -> Result<PathBuf> {
     make_folder(&classes)?;
     make_folder(&output)?;
     let jars = project::files_below(libraries, ".jar");
-    let class_path = env::join_paths(jars.iter().chain([&classes])).context(|| "cannot name the cache folder".into())?;
+    let class_path =
+        env::join_paths(jars.iter().chain([&classes])).context(|| "cannot name the cache folder".into())?;
 
     // Java 8 class files run on whichever JDK a later build uses. The compiler is too short-lived to gain from C2.
     let mut compiler = Command::new(javac);

@@ -97,8 +97,10 @@ impl Run {
             return Err(self.failure("the build failed before any test ran"));
         }
         if !self.journal.agent_loaded() {
-            return Err(Error::new("the agent never loaded: the build started no test JVM, or kept the agent out of it")
-                .with_help("check that the build does not skip tests, or run them in a container or a daemon"));
+            return Err(Error::new(
+                "the agent never loaded: the build started no test JVM, or kept the agent out of it",
+            )
+            .with_help("check that the build does not skip tests, or run them in a container or a daemon"));
         }
         if self.journal.outcomes.is_empty() {
             return Err(Error::new("the agent loaded, but no test ran").with_help("tests must use JUnit or TestNG"));

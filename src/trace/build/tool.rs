@@ -10,6 +10,9 @@ use crate::project::{self, Project, Role};
 
 const GRADLE_FILES: [&str; 4] = ["settings.gradle", "settings.gradle.kts", "build.gradle", "build.gradle.kts"];
 
+/// Instrumented methods grow past the size at which HotSpot would leave them to the interpreter.
+const COMPILE_HUGE_METHODS: &str = "-XX:-DontCompileHugeMethods";
+
 /// Maven plugins that would refuse the files in `.assertgap` for having no licence header.
 const LICENCE_CHECKS: [&str; 2] = ["rat.skip", "license.skip"];
 
@@ -140,7 +143,8 @@ impl Attachment {
 
     /// Surefire and JAVA_TOOL_OPTIONS both split at spaces outside quotes.
     fn jvm_options(&self) -> String {
-        format!("\"-javaagent:{}\" \"-Dassertgap.journal={}\"", self.agent, self.journal.display())
+        let journal = self.journal.display();
+        format!("\"-javaagent:{}\" \"-Dassertgap.journal={journal}\" {COMPILE_HUGE_METHODS}", self.agent)
     }
 
     fn add_to_gradle(&self, command: &mut Command) {
@@ -159,7 +163,8 @@ fn maven_phase(project: &Project) -> &'static str {
         let pom = project::read_text(&project.root.join(module).join("pom.xml"));
         pom.is_ok_and(|pom| pom.contains("maven-failsafe-plugin"))
     };
-    let mut tests = project.sources.iter().filter(|source| source.role == Role::Test && is_integration_test(&source.path));
+    let mut tests =
+        project.sources.iter().filter(|source| source.role == Role::Test && is_integration_test(&source.path));
     if tests.any(|test| uses_failsafe("") || uses_failsafe(&test.module)) { "verify" } else { "test" }
 }
 
