@@ -1,1 +1,258 @@
-//! Picks a small set of tests that meets every requirement.
+//! Picks a fast tier of tests from a trace: reducers over a matrix of tests and requirements.
+
+pub mod criteria;
+mod depth;
+mod heuristics;
+mod ilp;
+mod matrix;
+pub mod mutants;
+mod presolve;
+mod search;
+mod stand_ins;
+mod staying;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeSet;
+use std::time::{Duration, Instant};
+
+use clap::ValueEnum;
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_chacha::ChaCha8Rng;
+use roaring::RoaringBitmap;
+
+pub use criteria::Criterion;
+pub use matrix::Matrix;
+use mutants::Losses;
+pub use search::{Algorithm, Proof, Search};
+
+use crate::error::{Error, Result};
+use crate::trace::Trace;
+
+/// What one test costs when tests are counted. A lost kill can then cost a fraction of a test.
+const TEST_COST: u64 = 1000;
+
+#[derive(Debug, Clone)]
+pub struct Options {
+    pub algorithm: Algorithm,
+    pub keep: Vec<Criterion>,
+    pub goal: Goal,
+    /// Patterns for the tests that must stay.
+    pub always: Vec<String>,
+    /// The traced files that have changed since.
+    pub stale: BTreeSet<String>,
+    pub seed: u64,
+    pub time_limit: Duration,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Goal {
+    Least(Cost),
+    /// Black's model. The weight runs from 0, where only cost counts, to 1, where no kill may be lost.
+    Balance(Cost, f64),
+    /// The most requirements that fit in this time.
+    Within(Duration),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Cost {
+    Tests,
+    Time,
+}
+
+#[derive(Debug, Clone)]
+pub struct Reduction {
+    pub algorithm: Algorithm,
+    pub goal: Goal,
+    /// Sorted by id, as is `removed`.
+    pub kept: Vec<Kept>,
+    pub removed: Vec<Removed>,
+    /// Every criterion that the trace has the facts for, required or not.
+    pub criteria: Vec<Tally>,
+    pub optimal: bool,
+    /// How good any suite can be, when the solver ran out of time.
+    pub bound: Option<Bound>,
+    pub losses: Option<Losses>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Kept {
+    pub id: String,
+    pub time: Duration,
+    /// Why it stays whatever it covers.
+    pub reason: Option<String>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Removed {
+    pub id: String,
+    pub time: Duration,
+    /// Indexes into [`Reduction::kept`].
+    pub stand_ins: Vec<usize>,
+    /// How many of its requirements no kept test meets. Only a budget leaves any.
+    pub unmet: u64,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Tally {
+    pub criterion: Criterion,
+    pub required: bool,
+    pub before: u64,
+    pub after: u64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Bound {
+    /// With a weight, this and `Seconds` include the price of the kills lost.
+    Tests(f64),
+    Seconds(f64),
+    Requirements(u64),
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            algorithm: Algorithm::Ilp,
+            keep: Criterion::DEFAULT.to_vec(),
+            goal: Goal::Least(Cost::Tests),
+            always: Vec::new(),
+            stale: BTreeSet::new(),
+            seed: 0,
+            time_limit: Duration::from_secs(20),
+        }
+    }
+}
+
+impl Reduction {
+    pub fn kept_time(&self) -> Duration {
+        self.kept.iter().map(|test| test.time).sum()
+    }
+
+    pub fn removed_time(&self) -> Duration {
+        self.removed.iter().map(|test| test.time).sum()
+    }
+}
+
+/// `kills` has a row for each test of the trace. It judges the result, and steers it only under [`Goal::Balance`].
+pub fn reduce(trace: &Trace, options: &Options, kills: Option<&Matrix>) -> Result<Reduction> {
+    criteria::require_recorded(trace, &options.keep)?;
+    let reasons = staying::reasons(trace, options)?;
+    // The reducers give ties to the earlier row, so this order is the papers' random choice.
+    let mut order: Vec<usize> = (0..trace.tests.len()).collect();
+    order.shuffle(&mut ChaCha8Rng::seed_from_u64(options.seed));
+    let required = criteria::matrix(trace, &order, &options.keep);
+    let fixed: Vec<usize> = (0..order.len()).filter(|&row| reasons[order[row]].is_some()).collect();
+    let found = choose(trace, options, &order, &required, &fixed, kills)?;
+
+    let (mut kept, mut removed): (Vec<usize>, Vec<usize>) =
+        (0..order.len()).partition(|row| found.tests.binary_search(row).is_ok());
+    kept.sort_by_key(|&row| order[row]);
+    removed.sort_by_key(|&row| order[row]);
+    let kept_tests: Vec<usize> = kept.iter().map(|&row| order[row]).collect();
+    let met = required.met_by(&kept);
+    let time = |test: usize| Duration::from_nanos(trace.tests[test].nanos);
+    let describe_kept =
+        |&test: &usize| Kept { id: trace.tests[test].id.clone(), time: time(test), reason: reasons[test].clone() };
+    let describe_removed = |(&row, stand_ins): (&usize, Vec<usize>)| Removed {
+        id: trace.tests[order[row]].id.clone(),
+        time: time(order[row]),
+        stand_ins: stand_ins.iter().filter_map(|&other| kept_tests.binary_search(&order[other]).ok()).collect(),
+        unmet: required.rows[row].difference_len(&met),
+    };
+    Ok(Reduction {
+        algorithm: options.algorithm,
+        goal: options.goal,
+        kept: kept_tests.iter().map(describe_kept).collect(),
+        removed: removed.iter().zip(stand_ins::stand_ins(&required, &kept, &removed)).map(describe_removed).collect(),
+        criteria: tallies(trace, &options.keep, &kept_tests),
+        optimal: found.proof == Proof::Optimal,
+        bound: bound(found.proof, options.goal.cost()),
+        losses: kills.map(|kills| Losses::of(kills, &order, &kept_tests)),
+    })
+}
+
+fn choose(
+    trace: &Trace,
+    options: &Options,
+    order: &[usize],
+    required: &Matrix,
+    fixed: &[usize],
+    kills: Option<&Matrix>,
+) -> Result<search::Found> {
+    let costs = costs(trace, order, options.goal.cost())?;
+    let evidence = criteria::matrix(trace, order, &Criterion::recorded_in(trace));
+    let deadline = Instant::now() + options.time_limit;
+    let search = Search { required, evidence: Some(&evidence), costs: &costs, fixed, deadline };
+    match (options.goal, kills) {
+        (Goal::Balance(_, weight), Some(kills)) if weight > 0.0 => {
+            search.cover_or_pay(&kills.select(order), penalty(&costs, weight))
+        }
+        (Goal::Within(budget), _) => {
+            let (budget, needed) = (budget.as_micros() as u64, ilp::total(&costs, fixed));
+            if needed > budget {
+                let (count, seconds) = (fixed.len(), (needed as f64 / 1e3).ceil() / 1e3);
+                return Err(Error::new(format!("the tests that must stay ({count}) take longer than the budget"))
+                    .with_help(format!("pass `--budget {seconds}` or more")));
+            }
+            search.within(budget)
+        }
+        _ => search.cover(options.algorithm),
+    }
+}
+
+impl Goal {
+    pub fn cost(self) -> Cost {
+        match self {
+            Self::Least(cost) | Self::Balance(cost, _) => cost,
+            Self::Within(_) => Cost::Time,
+        }
+    }
+}
+
+/// Time is in microseconds.
+fn costs(trace: &Trace, order: &[usize], cost: Cost) -> Result<Vec<u64>> {
+    if cost == Cost::Time && trace.tests.iter().all(|test| test.nanos == 0) {
+        return Err(Error::new("the trace does not say how long any test took")
+            .with_help("run `assertgap trace` to record times, or use `--minimize tests`"));
+    }
+    let of = |&test: &usize| match cost {
+        Cost::Tests => TEST_COST,
+        Cost::Time => trace.tests[test].nanos.div_ceil(1000).max(1),
+    };
+    Ok(order.iter().map(of).collect())
+}
+
+/// What a lost kill costs: as much as `weight / (1 - weight)` average tests, and never more than the dearest test
+/// and a bit, at which it is always better to keep a killer.
+fn penalty(costs: &[u64], weight: f64) -> u64 {
+    let average = costs.iter().sum::<u64>() as f64 / costs.len() as f64;
+    let enough = costs.iter().max().map_or(1, |dearest| dearest * 2);
+    ((average * weight / (1.0 - weight)).round() as u64).clamp(1, enough)
+}
+
+fn bound(proof: Proof, cost: Cost) -> Option<Bound> {
+    match (proof, cost) {
+        (Proof::Optimal | Proof::None, _) => None,
+        (Proof::CostsAtLeast(least), Cost::Tests) => Some(Bound::Tests(least as f64 / TEST_COST as f64)),
+        (Proof::CostsAtLeast(least), Cost::Time) => Some(Bound::Seconds(least as f64 / 1e6)),
+        (Proof::MeetsAtMost(most), _) => Some(Bound::Requirements(most)),
+    }
+}
+
+fn tallies(trace: &Trace, required: &[Criterion], kept: &[usize]) -> Vec<Tally> {
+    let tally = |criterion: Criterion| {
+        let (mut before, mut after) = (RoaringBitmap::new(), RoaringBitmap::new());
+        for (index, test) in trace.tests.iter().enumerate() {
+            let side = if kept.binary_search(&index).is_ok() { &mut after } else { &mut before };
+            *side |= &*criterion.met_by(trace, test);
+        }
+        Tally {
+            criterion,
+            required: required.contains(&criterion),
+            before: before.union_len(&after),
+            after: after.len(),
+        }
+    };
+    Criterion::recorded_in(trace).into_iter().map(tally).collect()
+}

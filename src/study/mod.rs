@@ -1,1 +1,4 @@
-//! Repeats both papers' measurements.
+//! Repeats the measurements of both papers on any project.
+
+pub mod reductions;
+pub mod statistics;

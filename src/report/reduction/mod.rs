@@ -1,1 +1,9 @@
-//! The formats of a reduction report.
+//! The formats of `reduce`.
+
+mod filters;
+mod json;
+mod terminal;
+
+pub use filters::{gradle, list, surefire};
+pub use json::json;
+pub use terminal::{headline, proof, terminal};

@@ -1,1 +1,4 @@
-//! The formats of a study report.
+//! The formats of `study`.
+
+mod scatter;
+pub mod table;
