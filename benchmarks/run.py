@@ -1,0 +1,159 @@
+#!/usr/bin/env python3
+"""Runs the benchmarks, each beside its peer, and prints a table. docs/benchmarks.md gives the method."""
+
+import argparse
+import json
+import shutil
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import monorepo
+from commands import DOWNLOADS, MAVEN, Command, Usage, Words, build, compare, markdown_table, progress
+from subjects import POM, SUBJECTS, Subject, dependencies
+
+PMD = ["net.sourceforge.pmd:pmd-cli:7.20.0", "net.sourceforge.pmd:pmd-java:7.20.0"]
+
+
+@dataclass(frozen=True)
+class Bench:
+    tool: Path
+    runs: int
+    subjects: list[Subject]
+
+    def assertgap(self, folder: Path, *words: str | Path) -> Command:
+        return Command([self.tool, *words], folder, statuses=(0, 1))
+
+    def cold_check(self, folder: Path, cores: int | None = None) -> Command:
+        def drop_cache() -> None:
+            shutil.rmtree(folder / ".assertgap" / "cache", ignore_errors=True)
+
+        return replace(self.assertgap(folder, "check", "--static"), cores=cores, before=drop_cache)
+
+    def helper(self, name: str) -> Path:
+        return self.tool.parent / "examples" / name
+
+    def beside(self, case: str, ours: Command, peer_name: str, peer: Command) -> "Row":
+        our_usage, peer_usage = compare([ours, peer], self.runs)
+        return Row(case, our_usage, peer_name, peer_usage)
+
+
+@dataclass(frozen=True)
+class Row:
+    case: str
+    ours: Usage
+    peer_name: str
+    peer: Usage
+
+    def cells(self) -> list[str]:
+        ours, peer = ([f"{usage.seconds:.2f}", f"{usage.mebibytes:.0f}"] for usage in (self.ours, self.peer))
+        return [self.case, *ours, self.peer_name, *peer, f"{self.ours.seconds / self.peer.seconds:.3g}"]
+
+
+def check(bench: Bench) -> Iterator[Row]:
+    for subject in bench.subjects:
+        folder = subject.folder()
+        yield bench.beside(subject.name, bench.cold_check(folder), "PMD 7.20", Command(pmd(), folder))
+
+
+def trace(bench: Bench) -> Iterator[Row]:
+    for subject in bench.subjects:
+        folder = subject.traced(bench.tool)
+        yield bench.beside(subject.name, bench.assertgap(folder, "trace"), "mvn test", maven_test(folder))
+
+
+def fix(bench: Bench) -> Iterator[Row]:
+    for subject in bench.subjects:
+        folder = subject.traced(bench.tool)
+        yield bench.beside(subject.name, bench.assertgap(folder, "fix", "--dry-run"), "mvn test", maven_test(folder))
+
+
+def million(bench: Bench) -> Iterator[Row]:
+    folder = monorepo.tree(10)
+    parse = Command([bench.helper("parse-only"), "."], folder, cores=2)
+    yield bench.beside(f"{monorepo.lines(folder):,} lines", bench.cold_check(folder, 2), "tree-sitter alone", parse)
+
+
+def cores(bench: Bench) -> Iterator[Row]:
+    folder = monorepo.tree(10)
+    yield bench.beside("one core", bench.cold_check(folder, 1), "two cores", bench.cold_check(folder, 2))
+
+
+def growth(bench: Bench) -> Iterator[Row]:
+    large, small = monorepo.tree(10), monorepo.tree(1)
+    yield bench.beside("ten copies", bench.cold_check(large, 2), "one copy", bench.cold_check(small, 2))
+
+
+def staged(bench: Bench) -> Iterator[Row]:
+    folder = monorepo.tree(10)
+    monorepo.stage_one_edit(folder)
+    # The hook runs after the cold check, as it would in a working copy: any cache is warm.
+    hook = replace(bench.assertgap(folder, "check", "--staged"), cores=2)
+    cold, ours = compare([bench.cold_check(folder, 2), hook], bench.runs)
+    if "addsOnly" not in ours.output:
+        sys.exit("check --staged missed the edited test")
+    yield Row("one edited test", ours, "cold check", cold)
+
+
+def reduce(bench: Bench) -> Iterator[Row]:
+    folder = DOWNLOADS / "large-trace"
+    folder.mkdir(parents=True, exist_ok=True)
+    real = [file for subject in bench.subjects for file in subject.traced(bench.tool).glob(".assertgap/trace/*.trace")]
+    size = Command([bench.helper("large-trace"), "large.trace", *real], folder).run().output.strip()
+    words = ["reduce", "--trace", "large.trace", "--format", "json", "--algorithm"]
+    row = bench.beside(size, bench.assertgap(folder, *words, "ilp"), "HGS", bench.assertgap(folder, *words, "hgs"))
+    ilp, hgs = json.loads(row.ours.output), json.loads(row.peer.output)
+    proof = "optimal" if ilp["optimal"] else f"at least {ilp['bound']['value']:,.0f}"
+    yield replace(row, case=f"{size}: keeps {len(ilp['kept']):,}, {proof}", peer_name=f"HGS: keeps {len(hgs['kept']):,}")
+
+
+def study(bench: Bench) -> Iterator[Row]:
+    folder = SUBJECTS["cli"].traced(bench.tool)
+    yield bench.beside("cli", bench.assertgap(folder, "study"), "mvn test", maven_test(folder))
+
+
+BENCHMARKS: dict[str, Callable[[Bench], Iterator[Row]]] = {
+    benchmark.__name__: benchmark for benchmark in [check, trace, fix, million, cores, growth, staged, reduce, study]
+}
+
+
+def maven_test(folder: Path) -> Command:
+    return Command([*MAVEN, "test"], folder)
+
+
+def pmd() -> Words:
+    """Looks for tests without an assertion, the one job that it shares with `check`."""
+    folder = DOWNLOADS / "pmd"
+    if not (folder / "jars").is_file():
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / "pom.xml").write_text(POM.format(name="pmd", rest=f"<dependencies>{dependencies(PMD)}</dependencies>"))
+        Command([*MAVEN, "dependency:build-classpath", "-Dmdep.outputFile=jars"], folder).run()
+    program = ["java", "--class-path", (folder / "jars").read_text(), "net.sourceforge.pmd.cli.PmdCli", "check"]
+    work = ["--dir", "src/test/java", "--rulesets", "category/java/bestpractices.xml/UnitTestShouldIncludeAssert"]
+    return [*program, *work, "--no-cache", "--no-progress", "--no-fail-on-error", "--no-fail-on-violation"]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="BENCHMARK", help=f"any of {', '.join(BENCHMARKS)}; default: all")
+    parser.add_argument("--runs", type=int, default=3, help="how often to run each command; default: 3")
+    parser.add_argument("--subject", action="append", choices=SUBJECTS, help="use only this project; may repeat")
+    parser.add_argument("--tool", type=Path, help="an assertgap built with `--examples`; default: build a release")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.names) - set(BENCHMARKS):
+        parser.error(f"no such benchmark: {', '.join(sorted(unknown))}")
+    if arguments.runs < 1:
+        parser.error("--runs must be at least 1")
+    subjects = [SUBJECTS[name] for name in arguments.subject or SUBJECTS]
+    bench = Bench(arguments.tool.resolve() if arguments.tool else build(), arguments.runs, subjects)
+    table = [["Benchmark", "Case", "Seconds", "MiB", "Peer", "Peer's seconds", "Peer's MiB", "Time over peer's"]]
+    for name in arguments.names or BENCHMARKS:
+        for row in BENCHMARKS[name](bench):
+            table.append([name, *row.cells()])
+            progress(" | ".join(table[-1]))
+    print(markdown_table(table))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,119 @@
+"""The real projects of corpus/subjects.toml, downloaded and laid out as Maven projects."""
+
+import shutil
+import tomllib
+import zipfile
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from commands import DOWNLOADS, MAVEN, REPOSITORY, Command, git, progress
+
+POM = """<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>benchmarks</groupId>
+  <artifactId>{name}</artifactId>
+  <version>0</version>
+  {rest}
+</project>
+"""
+
+BUILD = """<properties>
+    <maven.compiler.release>8</maven.compiler.release>
+    <maven.compiler.proc>none</maven.compiler.proc>
+    <project.build.sourceEncoding>{encoding}</project.build.sourceEncoding>
+    <!-- Some tests expect English, and an empty hosts file keeps all of them off the network. -->
+    <argLine>-Duser.language=en -Duser.country=US -Duser.timezone=UTC -Djdk.net.hosts.file=local.hosts</argLine>
+  </properties>
+  <dependencies>{dependencies}</dependencies>
+  <build><plugins>
+    <plugin><artifactId>maven-compiler-plugin</artifactId><version>3.13.0</version></plugin>
+    <plugin>
+      <artifactId>maven-surefire-plugin</artifactId><version>3.5.2</version>
+      <configuration><excludes>{excludes}</excludes></configuration>
+    </plugin>
+    <plugin>
+      <groupId>org.pitest</groupId><artifactId>pitest-maven</artifactId><version>1.20.4</version>
+      <dependencies>{pit_plugins}</dependencies>
+    </plugin>
+  </plugins></build>"""
+
+
+@dataclass(frozen=True)
+class Subject:
+    name: str
+    artifact: str
+    package: str
+    mutate: list[str]
+    test_libraries: list[str]
+    libraries: list[str] = field(default_factory=list)
+    omit: list[str] = field(default_factory=list)
+    not_tests: list[str] = field(default_factory=list)
+    encoding: str = "UTF-8"
+
+    def folder(self) -> Path:
+        """Downloads the project, unless it is there and was made by the same recipe."""
+        folder, recipe = DOWNLOADS / self.name, f"{self}\n{self._pom()}"
+        stamp = folder / ".git" / "recipe"
+        if not stamp.is_file() or stamp.read_text() != recipe:
+            progress(f"downloading {self.artifact}")
+            shutil.rmtree(folder, ignore_errors=True)
+            folder.mkdir(parents=True)
+            (folder / "pom.xml").write_text(self._pom())
+            (folder / "local.hosts").write_text("127.0.0.1 localhost\n")
+            self._extract(folder, "sources", "main", [])
+            self._extract(folder, "test-sources", "test", self.omit)
+            # In a repository of its own, the project is out of reach of the rule that ignores the downloads.
+            git(folder, "init")
+            stamp.write_text(recipe)
+        return folder
+
+    def traced(self, tool: Path) -> Path:
+        """The project's folder, with a trace that is newer than `tool`."""
+        folder = self.folder()
+        traces = list((folder / ".assertgap" / "trace").glob("*.trace"))
+        if not traces or traces[0].stat().st_mtime < tool.stat().st_mtime:
+            progress(f"tracing {self.name}")
+            Command([tool, "trace"], folder).run()
+        return folder
+
+    def _extract(self, folder: Path, classifier: str, source_set: str, omit: Sequence[str]) -> None:
+        jars = folder / "target" / classifier
+        wanted = f"-Dartifact={self.artifact}:jar:{classifier}"
+        Command([*MAVEN, "dependency:copy", wanted, f"-DoutputDirectory={jars}"], folder).run()
+        unwanted = ["*/", "META-INF/MANIFEST.MF", "META-INF/maven/*", "*module-info.java", *omit]
+        with zipfile.ZipFile(next(jars.iterdir())) as jar:
+            for name in jar.namelist():
+                if any(fnmatchcase(name, pattern) for pattern in unwanted):
+                    continue
+                is_java = name.endswith(".java")
+                file = Path(jar.extract(name, folder / "src" / source_set / ("java" if is_java else "resources")))
+                if is_java and source_set == "test":
+                    # PIT passes over a JUnit 3 class that has a suite(), and would then run fewer tests than Maven.
+                    file.write_bytes(file.read_bytes().replace(b" Test suite()", b" Test ignoredSuite()"))
+        shutil.rmtree(jars)
+
+    def _pom(self) -> str:
+        uses_jupiter = any("jupiter" in library for library in self.test_libraries)
+        rest = BUILD.format(
+            encoding=self.encoding,
+            dependencies=dependencies(self.libraries) + dependencies(self.test_libraries, "test"),
+            excludes="".join(f"<exclude>{files}</exclude>" for files in ["**/*$*", *self.not_tests]),
+            pit_plugins=dependencies(["org.pitest:pitest-junit5-plugin:1.2.3"] if uses_jupiter else []),
+        )
+        return POM.format(name=self.name, rest=rest)
+
+
+def dependencies(libraries: Sequence[str], scope: str = "compile") -> str:
+    element = (
+        "<dependency><groupId>{}</groupId><artifactId>{}</artifactId>"
+        "<version>{}</version><scope>{}</scope></dependency>"
+    )
+    return "".join(element.format(*library.split(":"), scope) for library in libraries)
+
+
+SUBJECTS = {
+    name: Subject(name, **{key.replace("-", "_"): value for key, value in table.items()})
+    for name, table in tomllib.loads((REPOSITORY / "corpus" / "subjects.toml").read_text()).items()
+}
