@@ -21,6 +21,8 @@ mod trace;
 mod metrics;
 mod rules;
 
+mod triage;
+
 mod fix;
 mod reduce;
 mod study;

@@ -1,11 +1,162 @@
 //! `assertgap check`.
 
-use super::Status;
+use std::io::IsTerminal;
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+
+use super::{Status, note, print};
 use crate::error::{Error, Result};
+use crate::project::{Change, Project, Role, write_whole};
+use crate::report::check::{Format, Results, count};
+use crate::rules::{Analysis, Scope};
+use crate::trace::Trace;
+use crate::triage::{self, Baseline, Review};
 
+const EXAMPLES: &str = "\
+Examples:
+  assertgap check
+  assertgap check --strict src/test/java/shop/CartTest.java
+  assertgap check --diff origin/main --report sarif=assertgap.sarif --report markdown=comment.md
+  assertgap check --format html --output assertgap.html";
+
+/// Find state changes that no assertion checks, and tests that cannot fail
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Files or folders to report on; the whole project is always read [default: .]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Report each test's unchecked writes, even those that another test checks
+    #[arg(long)]
+    strict: bool,
+    #[command(flatten)]
+    evidence: Evidence,
+    /// Report only what has changed since this branch left REF
+    #[arg(long, value_name = "REF", help_heading = "Only what is new")]
+    diff: Option<String>,
+    /// Check what git's index holds, and report only what it changes
+    #[arg(long, help_heading = "Only what is new")]
+    staged: bool,
+    /// Hide the findings in this file [default: assertgap-baseline.json, if the project has one]
+    #[arg(long, value_name = "FILE", help_heading = "Only what is new")]
+    baseline: Option<PathBuf>,
+    /// Show the findings in the baseline too
+    #[arg(long, conflicts_with = "baseline", help_heading = "Only what is new")]
+    no_baseline: bool,
+    /// How to print the results
+    #[arg(long, value_enum, default_value_t, help_heading = "Output")]
+    format: Format,
+    /// Write the results to this file instead of printing them
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    output: Option<PathBuf>,
+    /// Also write a report in another format; may repeat
+    #[arg(long = "report", value_name = "FORMAT=FILE", value_parser = parse_report, help_heading = "Output")]
+    reports: Vec<(Format, PathBuf)>,
+}
 
-pub fn run(_args: &Args) -> Result<Status> {
-    Err(Error::new("`check` is not built yet"))
+/// The options that choose between source alone and a trace.
+#[derive(clap::Args)]
+pub struct Evidence {
+    /// Use source alone, and ignore any trace
+    #[arg(long = "static", conflicts_with = "traces")]
+    source_only: bool,
+    /// A trace to use where it is still fresh; may repeat [default: .assertgap/trace, if there is one]
+    #[arg(long = "trace", value_name = "PATH")]
+    traces: Vec<PathBuf>,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let mut project = Project::open(&args.paths)?;
+    triage::check_rule_names(&project)?;
+    let baseline = args.baseline(&project)?;
+    let change = args.change(&mut project)?;
+    let trace = args.evidence.load(&project)?;
+    let analysis = Analysis::new(&project, trace.as_ref())?;
+    let mut review = Review::new(&project, &analysis, if args.strict { Scope::Strict } else { Scope::Gaps });
+    match &change {
+        Some(change) => review.keep_caused_by(change, trace.is_some())?,
+        None => require_tests(&review)?,
+    }
+    review.keep_selected();
+    if let Some(baseline) = &baseline {
+        review.hide(baseline);
+    }
+    review.notes.iter().for_each(|text| note(text));
+    args.emit(&Results { review: &review, analysis: &analysis, trace: trace.as_ref() })?;
+    Ok(if review.fails() { Status::Findings } else { Status::Clean })
+}
+
+/// A clean result on no tests would hide a wrong folder or setting for ever.
+pub fn require_tests(review: &Review) -> Result<()> {
+    let project = review.project;
+    if !review.tests.is_empty() {
+        let mut paths = project.sources.iter().map(|source| &source.path).chain(review.skipped.iter().map(|s| &s.path));
+        return match paths.any(|path| project.selects(path)) {
+            true => Ok(()),
+            false => Err(Error::new(format!("no Java sources in {}", project.selected.join(", ")))
+                .with_help("name a Java file or a folder of them that is not ignored or excluded")),
+        };
+    }
+    review.skipped.iter().for_each(|skipped| note(&format!("Skipped {}: {}", skipped.path, skipped.reason)));
+    let help = if !review.skipped.is_empty() {
+        "mend the skipped files"
+    } else if !project.foreign_tests.is_empty() {
+        "only tests written in Java are checked, and this project's are not"
+    } else if project.sources.is_empty() {
+        "run this in a Java project, or name its folder"
+    } else if project.sources.iter().any(|source| source.role == Role::Test) {
+        "the test folders hold no test that JUnit or TestNG would run"
+    } else {
+        "if the tests are in an unusual place, list it in assertgap.toml: [sources] tests = [\"folder\"]"
+    };
+    let read = count(project.sources.len(), "Java file");
+    Err(Error::new(format!("no tests found in {} ({read} read)", project.root.display())).with_help(help))
+}
+
+impl Evidence {
+    pub fn load(&self, _project: &Project) -> Result<Option<Trace>> {
+        Ok(None)
+    }
+}
+
+impl Args {
+    fn baseline(&self, project: &Project) -> Result<Option<Baseline>> {
+        let usual = || Some(project.root.join(Baseline::FILE_NAME)).filter(|path| !self.no_baseline && path.exists());
+        self.baseline.clone().or_else(usual).map(|path| Baseline::read(&path)).transpose()
+    }
+
+    fn change(&self, project: &mut Project) -> Result<Option<Change>> {
+        match (self.staged, self.diff.as_deref()) {
+            (true, reference) => project.stage(reference).map(Some),
+            (false, Some(reference)) => project.change_since(reference).map(Some),
+            (false, None) => Ok(None),
+        }
+    }
+
+    fn emit(&self, results: &Results) -> Result<()> {
+        for (format, path) in &self.reports {
+            write_whole(path, results.render(*format, false))?;
+        }
+        match &self.output {
+            Some(path) => write_whole(path, results.render(self.format, false)),
+            None => print(&results.render(self.format, wants_colour())),
+        }
+    }
+}
+
+fn wants_colour() -> bool {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+    !is_set("NO_COLOR") && (is_set("CLICOLOR_FORCE") || std::io::stdout().is_terminal() && !is_dumb)
+}
+
+fn parse_report(text: &str) -> std::result::Result<(Format, PathBuf), String> {
+    let parts = text.split_once('=').filter(|(_, path)| !path.is_empty());
+    let (name, path) = parts.ok_or("write it as FORMAT=FILE, as in sarif=assertgap.sarif")?;
+    let format = Format::from_str(name, false).map_err(|_| {
+        let names = Format::value_variants().iter().filter_map(Format::to_possible_value);
+        format!("the formats are {}", names.map(|name| name.get_name().to_owned()).collect::<Vec<_>>().join(", "))
+    })?;
+    Ok((format, path.into()))
 }

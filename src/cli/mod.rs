@@ -1,10 +1,13 @@
 //! Arguments, progress and exit status. One file for each command.
 
+mod baseline;
 mod check;
+mod completions;
 mod coverage;
 mod explain;
 mod fix;
 mod progress;
+mod hook;
 mod reduce;
 mod study;
 mod trace;
@@ -16,8 +19,17 @@ use clap::{Parser, Subcommand};
 
 use crate::error::{Error, Result};
 
+const EXAMPLES: &str = "\
+Examples:
+  assertgap check                       Find the gaps in this project, from source alone
+  assertgap check --diff origin/main    Only those that this branch causes
+  assertgap trace                       Run the tests under the agent, for the commands that need a trace
+  assertgap explain unchecked-state     Learn a rule
+
+Exit status: 0 when clean, 1 for findings or a missed threshold, 2 when the command could not do its job.";
+
 #[derive(Parser)]
-#[command(version, about)]
+#[command(version, about, after_help = EXAMPLES, max_term_width = 110)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -32,6 +44,9 @@ enum Command {
     Study(study::Args),
     Fix(fix::Args),
     Explain(explain::Args),
+    Baseline(baseline::Args),
+    Hook(hook::Args),
+    Completions(completions::Args),
 }
 
 /// How a command that did its job ends.
@@ -51,6 +66,9 @@ pub fn run() -> ExitCode {
         Command::Study(args) => study::run(&args),
         Command::Fix(args) => fix::run(&args),
         Command::Explain(args) => explain::run(&args),
+        Command::Baseline(args) => baseline::run(&args),
+        Command::Hook(args) => hook::run(&args),
+        Command::Completions(args) => completions::run(&args),
     };
     match outcome {
         Ok(status) => ExitCode::from(status as u8),

@@ -1,7 +1,10 @@
 //! Finds modules, source roots, settings and changed files. The only code that walks folders or calls git.
 
+mod change;
 mod files;
+mod git;
 mod header;
+pub mod hook;
 mod layout;
 mod root;
 mod settings;
@@ -13,6 +16,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
+pub use change::Change;
+pub use git::prefix_in_repository;
 pub use files::{files_below, read_text, write_whole};
 pub use header::Header;
 pub use settings::{Level, LibraryFile, Settings};

@@ -78,6 +78,16 @@ struct Versioned {
     version: Option<u32>,
 }
 
+impl Level {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Off => "off",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        }
+    }
+}
+
 impl Settings {
     pub(super) fn read(root: &Path) -> Result<Self> {
         let path = root.join(FILE_NAME);

@@ -1,5 +1,6 @@
 //! One file for each output format.
 
+pub mod check;
 pub mod coverage;
 pub mod fix;
 pub mod reduction;

@@ -1,0 +1,86 @@
+//! Gathers the findings of one rule at one place in a test, which a reader takes as one problem.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::project::Level;
+use crate::triage::{Review, sites, subject};
+use crate::rules::{Finding, Location, Rule};
+
+pub struct Diagnostic<'a> {
+    pub rule: Rule,
+    pub level: Level,
+    pub location: &'a Location,
+    /// One for each field, and never empty.
+    pub findings: Vec<&'a Finding>,
+    /// Several when the test is inherited, or the place is in a helper.
+    pub tests: Vec<&'a str>,
+}
+
+/// A production statement, and what it does that goes unnoticed.
+pub struct Site<'a> {
+    pub location: &'a Location,
+    pub label: String,
+}
+
+/// In order of path and position.
+pub fn diagnostics<'a>(review: &'a Review) -> Vec<Diagnostic<'a>> {
+    let mut groups: BTreeMap<_, Vec<&Finding>> = BTreeMap::new();
+    for finding in &review.findings {
+        let Location { path, span, .. } = &finding.location;
+        groups.entry((path, span.start, span.end, finding.rule)).or_default().push(finding);
+    }
+    groups.into_values().map(|findings| Diagnostic::of(review, findings)).collect()
+}
+
+impl<'a> Diagnostic<'a> {
+    fn of(review: &Review, mut findings: Vec<&'a Finding>) -> Self {
+        let tests = distinct(findings.iter().map(|finding| finding.test.as_str()).filter(|test| !test.is_empty()));
+        let mut seen = BTreeSet::new();
+        findings.retain(|finding| seen.insert((subject(finding), subject(finding).is_empty().then_some(&finding.message))));
+        let Finding { rule, location, .. } = findings[0];
+        Self { rule: *rule, level: review.level(*rule), location, findings, tests }
+    }
+
+    pub fn messages(&self) -> Vec<&'a str> {
+        distinct(self.findings.iter().map(|finding| finding.message.as_str()))
+    }
+
+    pub fn message(&self) -> String {
+        self.messages().join("; ")
+    }
+
+    pub fn label(&self) -> String {
+        distinct(self.findings.iter().map(|finding| finding.label.as_str())).join("; ")
+    }
+
+    pub fn helps(&self) -> Vec<&'a str> {
+        distinct(self.findings.iter().map(|finding| finding.help.as_str()).filter(|help| !help.is_empty()))
+    }
+
+    pub fn help(&self) -> String {
+        self.helps().join("; ")
+    }
+
+    /// In order of path and position.
+    pub fn sites(&self) -> Vec<Site<'a>> {
+        let mut names: BTreeMap<_, (&Location, Vec<&str>)> = BTreeMap::new();
+        for finding in &self.findings {
+            for site in sites(finding) {
+                let name = subject(finding).rsplit('.').next().unwrap_or_default();
+                names.entry((&site.path, site.span.start)).or_insert((site, Vec::new())).1.push(name);
+            }
+        }
+        let verb = match self.rule {
+            Rule::UnverifiedEffect => "calls",
+            Rule::UncheckedOutput => "sets",
+            _ => "writes",
+        };
+        let site = |(location, names)| Site { location, label: format!("{verb} `{}`", distinct(names).join("`, `")) };
+        names.into_values().map(site).collect()
+    }
+}
+
+fn distinct<'a>(texts: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+    let mut seen = BTreeSet::new();
+    texts.into_iter().filter(|text| seen.insert(*text)).collect()
+}

@@ -1,0 +1,59 @@
+//! The formats of `check`.
+
+mod diagnostic;
+mod github;
+mod gitlab;
+mod json;
+mod line;
+mod markdown;
+mod sarif;
+mod summary;
+mod terminal;
+mod text;
+
+pub use text::count;
+
+use crate::rules::Analysis;
+use crate::trace::Trace;
+use crate::triage::Review;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// Each finding with its source
+    #[default]
+    Terminal,
+    /// One line for each finding
+    Line,
+    /// Every test and finding, for scripts
+    Json,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// Annotations in GitHub Actions
+    Github,
+    /// GitLab Code Quality
+    Gitlab,
+    /// A pull request comment or a job summary
+    Markdown,
+}
+
+/// Everything that a format may show.
+pub struct Results<'a> {
+    pub review: &'a Review<'a>,
+    pub analysis: &'a Analysis<'a>,
+    pub trace: Option<&'a Trace>,
+}
+
+impl Results<'_> {
+    pub fn render(&self, format: Format, in_colour: bool) -> String {
+        let (review, diagnostics) = (self.review, &diagnostic::diagnostics(self.review));
+        match format {
+            Format::Terminal => terminal::render(review, diagnostics, in_colour),
+            Format::Line => line::render(review, diagnostics),
+            Format::Json => json::render(review, diagnostics),
+            Format::Sarif => sarif::render(review, diagnostics),
+            Format::Github => github::render(review, diagnostics),
+            Format::Gitlab => gitlab::render(review, diagnostics),
+            Format::Markdown => markdown::render(review, diagnostics, None),
+        }
+    }
+}

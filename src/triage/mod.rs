@@ -1,0 +1,100 @@
+//! Decides which findings are shown: rule levels, suppressions, a change, the path arguments and the baseline.
+
+mod baseline;
+mod mark;
+mod novelty;
+mod suppression;
+mod suppressions;
+pub mod tokens;
+
+use rustc_hash::FxHashSet;
+
+pub use baseline::Baseline;
+pub use mark::{Marker, sites, subject};
+
+use crate::error::{Error, Result};
+use crate::project::{Change, Level, Project, Skipped};
+use crate::rules::{Analysis, Finding, Rule, Scope, TestResult};
+use suppressions::Suppressions;
+
+/// What a run of `check` has to say.
+pub struct Review<'a> {
+    pub project: &'a Project,
+    pub scope: Scope,
+    /// The change under review. With one, `tests` holds only the new and edited tests.
+    pub change: Option<&'a Change>,
+    pub tests: Vec<TestResult>,
+    pub findings: Vec<Finding>,
+    pub skipped: Vec<Skipped>,
+    pub notes: Vec<String>,
+    pub suppressed: usize,
+    pub baselined: usize,
+}
+
+impl<'a> Review<'a> {
+    /// All the findings that the project's settings and suppressions let through.
+    pub fn new(project: &'a Project, analysis: &Analysis, scope: Scope) -> Self {
+        let report = analysis.report(scope);
+        let suppressions = Suppressions::read(project, &report.findings);
+        let unused = match scope {
+            _ if !suppressions.has_own() => Vec::new(),
+            Scope::Strict => suppressions.unused(&report),
+            Scope::Gaps => suppressions.unused(&analysis.report(Scope::Strict)),
+        };
+        let mut findings = report.findings;
+        findings.extend(unused);
+        findings.retain(|finding| level(project, finding.rule) != Level::Off);
+        findings.sort_by(|a, b| (&a.location.path, a.location.line).cmp(&(&b.location.path, b.location.line)));
+        let suppressed = suppressions.hide(&mut findings);
+        let (tests, skipped, notes) = (report.tests, report.skipped, report.notes);
+        Self { project, scope, change: None, tests, findings, skipped, notes, suppressed, baselined: 0 }
+    }
+
+    pub fn keep_caused_by(&mut self, change: &'a Change, has_trace: bool) -> Result<()> {
+        let scope = self.scope;
+        let from_source = |project| Ok(Review::new(project, &Analysis::new(project, None)?, scope));
+        let old_project = self.project.before(change);
+        let before = from_source(&old_project)?;
+        let untraced = has_trace.then(|| from_source(self.project)).transpose()?;
+        novelty::keep_new(self, untraced.as_ref(), &before, change);
+        self.skipped.retain(|skipped| change.touches(&skipped.path));
+        self.suppressed = self.suppressed.saturating_sub(before.suppressed);
+        self.change = Some(change);
+        Ok(())
+    }
+
+    /// A production path selects the findings about its statements, wherever their tests are.
+    pub fn keep_selected(&mut self) {
+        let project = self.project;
+        self.findings.retain(|finding| {
+            project.selects(&finding.location.path) || sites(finding).iter().any(|site| project.selects(&site.path))
+        });
+        let named: FxHashSet<&str> = self.findings.iter().map(|finding| finding.test.as_str()).collect();
+        self.tests.retain(|test| project.selects(&test.location.path) || named.contains(test.id.as_str()));
+    }
+
+    pub fn hide(&mut self, baseline: &Baseline) {
+        self.baselined = baseline.hide(self.project, &mut self.findings, self.scope);
+    }
+
+    pub fn level(&self, rule: Rule) -> Level {
+        level(self.project, rule)
+    }
+
+    pub fn fails(&self) -> bool {
+        self.findings.iter().any(|finding| self.level(finding.rule) == Level::Error)
+    }
+}
+
+/// Refuses settings that give a level to a rule that does not exist.
+pub fn check_rule_names(project: &Project) -> Result<()> {
+    match project.settings.levels.keys().find(|name| Rule::from_name(name).is_none()) {
+        Some(name) => Err(Error::new(format!("assertgap.toml: there is no rule `{name}`"))
+            .with_help(format!("the rules are {}", Rule::ALL.map(Rule::name).join(", ")))),
+        None => Ok(()),
+    }
+}
+
+fn level(project: &Project, rule: Rule) -> Level {
+    project.settings.levels.get(rule.name()).copied().unwrap_or_default()
+}
