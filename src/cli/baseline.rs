@@ -57,7 +57,7 @@ fn current_findings(args: &Args, project: &Project) -> Result<Baseline> {
     let trace = args.evidence.load(project)?;
     let scopes: &[Scope] = if args.strict || args.prune { &[Scope::Gaps, Scope::Strict] } else { &[Scope::Gaps] };
     let mut baseline = Baseline::default();
-    for trace in trace.iter().map(Some).chain([None]) {
+    for trace in trace.iter().map(|loaded| Some(&loaded.trace)).chain([None]) {
         let analysis = Analysis::new(project, trace)?;
         for &scope in scopes {
             let review = Review::new(project, &analysis, scope);

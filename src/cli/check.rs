@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::project::{Change, Project, Role, write_whole};
 use crate::report::check::{Format, Results, count};
 use crate::rules::{Analysis, Scope};
-use crate::trace::Trace;
+use crate::trace::{self, Loaded};
 use crate::triage::{self, Baseline, Review};
 
 const EXAMPLES: &str = "\
@@ -72,7 +72,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let baseline = args.baseline(&project)?;
     let change = args.change(&mut project)?;
     let trace = args.evidence.load(&project)?;
-    let analysis = Analysis::new(&project, trace.as_ref())?;
+    let analysis = Analysis::new(&project, trace.as_ref().map(|loaded| &loaded.trace))?;
     let mut review = Review::new(&project, &analysis, if args.strict { Scope::Strict } else { Scope::Gaps });
     match &change {
         Some(change) => review.keep_caused_by(change, trace.is_some())?,
@@ -115,8 +115,10 @@ pub fn require_tests(review: &Review) -> Result<()> {
 }
 
 impl Evidence {
-    pub fn load(&self, _project: &Project) -> Result<Option<Trace>> {
-        Ok(None)
+    pub fn load(&self, project: &Project) -> Result<Option<Loaded>> {
+        let loaded = if self.source_only { None } else { trace::load(project, &self.traces)? };
+        loaded.iter().flat_map(|loaded| &loaded.notes).for_each(|text| note(text));
+        Ok(loaded)
     }
 }
 

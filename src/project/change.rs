@@ -66,8 +66,7 @@ impl Project {
         let git = Git::open(&self.root)?;
         let base = reference.map(|reference| git.merge_base(reference)).transpose()?;
         let staged = || git.diff(&["--cached"].into_iter().chain(base.as_deref()).collect::<Vec<_>>());
-        let (unstaged, (staged, tracked)) =
-            rayon::join(|| git.diff(&["--no-renames"]), || (staged(), git.tracked()));
+        let (unstaged, (staged, tracked)) = rayon::join(|| git.diff(&["--no-renames"]), || (staged(), git.tracked()));
         let mut index = self.change_of(&git, unstaged?)?.before;
         index.extend(self.untracked(&tracked?).into_iter().map(|path| (path, None)));
         self.replace(index);

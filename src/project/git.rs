@@ -36,11 +36,14 @@ impl Git {
         let branch = reference.strip_prefix("origin/").unwrap_or(reference);
         let fetch = format!("git fetch --unshallow origin {branch}:refs/remotes/origin/{branch}");
         let deepen = format!("this clone is shallow: run `{fetch}`, or check out with `fetch-depth: 0`");
-        let lacking = |message: String, help: &str| Error::new(message).with_help(if is_shallow() { &deepen } else { help });
+        let lacking =
+            |message: String, help: &str| Error::new(message).with_help(if is_shallow() { &deepen } else { help });
         let commit = self
             .line(&["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{reference}^{{commit}}")])
             .map_err(|error| match self.line(&["rev-parse", "--git-dir"]) {
-                Ok(_) => lacking(format!("git knows no commit `{reference}`"), "check its spelling, or run `git fetch`"),
+                Ok(_) => {
+                    lacking(format!("git knows no commit `{reference}`"), "check its spelling, or run `git fetch`")
+                }
                 Err(_) => error,
             })?;
         self.line(&["merge-base", &commit, "HEAD"])

@@ -18,8 +18,12 @@ pub fn install(root: &Path, options: &[&str]) -> Result<String> {
     if hook.symlink_metadata().is_ok() && !is_ours(&hook) {
         let help = format!("add this line to {} yourself: assertgap {arguments}", hook.display());
         // Hook managers link every hook to one script, which tells from its own name what to run.
-        if read_text(&hook).is_ok_and(|script| ["basename", "${0#", "husky", "/h\""].iter().any(|use_| script.contains(use_))) {
-            return Err(Error::new("the present hook may depend on its file name, so it cannot be moved").with_help(help));
+        if read_text(&hook)
+            .is_ok_and(|script| ["basename", "${0#", "husky", "/h\""].iter().any(|use_| script.contains(use_)))
+        {
+            return Err(
+                Error::new("the present hook may depend on its file name, so it cannot be moved").with_help(help)
+            );
         } else if kept.symlink_metadata().is_ok() {
             return Err(Error::new(format!("{} is in the way", kept.display())).with_help(help));
         }
@@ -27,7 +31,8 @@ pub fn install(root: &Path, options: &[&str]) -> Result<String> {
     }
     write_whole(&hook, script(&arguments)?)?;
     make_executable(&hook).context(|| format!("cannot make {} executable", hook.display()))?;
-    let keeping = if kept.exists() { format!(". Your earlier hook is now {KEPT_NAME}, and runs first") } else { String::new() };
+    let keeping =
+        if kept.exists() { format!(". Your earlier hook is now {KEPT_NAME}, and runs first") } else { String::new() };
     Ok(format!("Installed {}{keeping}", hook.display()))
 }
 

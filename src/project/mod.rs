@@ -17,10 +17,12 @@ use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
 pub use change::Change;
-pub use git::prefix_in_repository;
 pub use files::{files_below, read_text, write_whole};
+pub use git::prefix_in_repository;
 pub use header::Header;
-pub use settings::{Level, LibraryFile, Settings};
+#[cfg(test)]
+pub use settings::LibraryFile;
+pub use settings::{Level, Settings};
 
 use crate::error::Result;
 use layout::{Kind, Layout};

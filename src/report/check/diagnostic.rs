@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::project::Level;
-use crate::triage::{Review, sites, subject};
 use crate::rules::{Finding, Location, Rule};
+use crate::triage::{Review, sites, subject};
 
 pub struct Diagnostic<'a> {
     pub rule: Rule,
@@ -36,7 +36,8 @@ impl<'a> Diagnostic<'a> {
     fn of(review: &Review, mut findings: Vec<&'a Finding>) -> Self {
         let tests = distinct(findings.iter().map(|finding| finding.test.as_str()).filter(|test| !test.is_empty()));
         let mut seen = BTreeSet::new();
-        findings.retain(|finding| seen.insert((subject(finding), subject(finding).is_empty().then_some(&finding.message))));
+        findings
+            .retain(|finding| seen.insert((subject(finding), subject(finding).is_empty().then_some(&finding.message))));
         let Finding { rule, location, .. } = findings[0];
         Self { rule: *rule, level: review.level(*rule), location, findings, tests }
     }

@@ -29,7 +29,9 @@ pub fn render(review: &Review, diagnostics: &[Diagnostic]) -> String {
 fn message(diagnostic: &Diagnostic, prefix: &str) -> String {
     let mut lines = vec![diagnostic.message()];
     let sites = diagnostic.sites();
-    lines.extend(sites.iter().map(|site| format!("{prefix}{}:{} {}", site.location.path, site.location.line, site.label)));
+    lines.extend(
+        sites.iter().map(|site| format!("{prefix}{}:{} {}", site.location.path, site.location.line, site.label)),
+    );
     lines.push(format!("Help: {}", diagnostic.help()));
     lines.iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n")
 }

@@ -7,8 +7,8 @@ use serde::Serialize;
 use super::diagnostic::Diagnostic;
 use super::summary::Summary;
 use super::text::{columns, pretty_json};
-use crate::triage::Review;
 use crate::rules::{self, Detail, Evidence, Location, TestResult, Verdict};
+use crate::triage::Review;
 
 #[derive(Serialize)]
 struct Document<'a> {
@@ -109,7 +109,15 @@ pub fn verdict(verdict: Verdict) -> (&'static str, Option<&'static str>) {
 
 fn test(test: &TestResult) -> Test<'_> {
     let (Location { path, line, .. }, (verdict, reason)) = (&test.location, verdict(test.verdict));
-    Test { id: &test.id, path, line: *line, assertions: test.assertions, verdict, reason, evidence: evidence(test.evidence) }
+    Test {
+        id: &test.id,
+        path,
+        line: *line,
+        assertions: test.assertions,
+        verdict,
+        reason,
+        evidence: evidence(test.evidence),
+    }
 }
 
 fn finding<'a>(review: &Review, finding: &'a rules::Finding) -> Finding<'a> {

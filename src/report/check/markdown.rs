@@ -1,17 +1,19 @@
 //! A pull request comment or a job summary: the verdict, the findings, and how well the changed lines are checked.
 
+use super::changed_lines::ChangedLines;
 use super::diagnostic::Diagnostic;
 use super::summary::{Summary, hidden_sentence};
 use super::text::{count, printable};
 use crate::project::prefix_in_repository;
 use crate::rules::{Location, Verdict};
+use crate::trace::Loaded;
 use crate::triage::Review;
 
 /// Byte budgets for the lists. With the fixed text they stay below 65,536, GitHub's limit on a comment.
 const FINDINGS_BUDGET: usize = 44_000;
 const LIST_BUDGET: usize = 5_000;
 
-pub fn render(review: &Review, diagnostics: &[Diagnostic], _coverage: Option<()>) -> String {
+pub fn render(review: &Review, diagnostics: &[Diagnostic], trace: Option<&Loaded>) -> String {
     let (summary, prefix) = (Summary::of(review, diagnostics), prefix_in_repository(&review.project.root));
     let mut sections = vec![format!("### assertgap: {}\n", headline(review, &summary)), reasons(review, &summary)];
     if !diagnostics.is_empty() {
@@ -19,6 +21,7 @@ pub fn render(review: &Review, diagnostics: &[Diagnostic], _coverage: Option<()>
         let findings = diagnostics.iter().map(|diagnostic| finding(diagnostic, &prefix));
         sections.push(format!("#### {title}\n\n{}", within(FINDINGS_BUDGET, findings)));
     }
+    sections.extend(trace.and_then(|trace| ChangedLines::of(review, trace)).map(|lines| coverage(review, &lines)));
     if review.change.is_some() && !summary.unknown.is_empty() {
         sections.push(format!("#### Tests with no verdict\n\n{}", unknown_tests(review)));
     }
@@ -56,6 +59,46 @@ fn finding(diagnostic: &Diagnostic, prefix: &str) -> String {
     text.extend(diagnostic.sites().iter().map(|site| format!("  - {} {}\n", place(site.location), prose(&site.label))));
     text.extend(diagnostic.helps().iter().map(|help| format!("  - Help: {}\n", prose(help))));
     text
+}
+
+fn coverage(review: &Review, lines: &ChangedLines) -> String {
+    let subject = if review.change.is_some() { "the changed lines" } else { "the project" };
+    let mut text = format!("#### Checked coverage of {subject}\n\n");
+    let (checked, executable) =
+        lines.files.iter().fold((0, 0), |sum, file| (sum.0 + file.checked, sum.1 + file.executable));
+    if executable > 0 {
+        let percent = 100.0 * checked as f64 / executable as f64;
+        text += &format!(
+            "**{percent:.1}%**: an assertion depends on {checked} of {}.\n\n",
+            count(executable, "executable line")
+        );
+        text += "| File | Checked | Blind lines | Lines not run |\n|---|--:|---|---|\n";
+        let rows = lines.files.iter().map(|file| {
+            let (path, blind, not_run) = (code(&file.path).replace('|', "\\|"), runs(&file.blind), runs(&file.not_run));
+            format!("| {path} | {} of {} | {blind} | {not_run} |\n", file.checked, file.executable)
+        });
+        text += &within(LIST_BUDGET, rows);
+    } else if lines.unmeasured == 0 {
+        text += "No executable production line changed.\n";
+    }
+    if lines.unmeasured > 0 {
+        text += &format!("\nNot counted: {} changed since the trace.\n", count(lines.unmeasured, "file"));
+    }
+    text
+}
+
+/// As in `3–5, 9`.
+fn runs(numbers: &[u32]) -> String {
+    const MAX_RUNS: usize = 8;
+    let runs = numbers.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
+        [first, .., last] => format!("{first}–{last}"),
+        _ => run[0].to_string(),
+    });
+    let mut runs: Vec<_> = runs.collect();
+    if runs.len() > MAX_RUNS {
+        runs.splice(MAX_RUNS.., ["…".to_owned()]);
+    }
+    runs.join(", ")
 }
 
 fn unknown_tests(review: &Review) -> String {

@@ -1,5 +1,6 @@
 //! The formats of `check`.
 
+mod changed_lines;
 mod diagnostic;
 mod github;
 mod gitlab;
@@ -14,7 +15,7 @@ mod text;
 pub use text::count;
 
 use crate::rules::Analysis;
-use crate::trace::Trace;
+use crate::trace::Loaded;
 use crate::triage::Review;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -40,7 +41,7 @@ pub enum Format {
 pub struct Results<'a> {
     pub review: &'a Review<'a>,
     pub analysis: &'a Analysis<'a>,
-    pub trace: Option<&'a Trace>,
+    pub trace: Option<&'a Loaded>,
 }
 
 impl Results<'_> {
@@ -53,7 +54,7 @@ impl Results<'_> {
             Format::Sarif => sarif::render(review, diagnostics),
             Format::Github => github::render(review, diagnostics),
             Format::Gitlab => gitlab::render(review, diagnostics),
-            Format::Markdown => markdown::render(review, diagnostics, None),
+            Format::Markdown => markdown::render(review, diagnostics, self.trace),
         }
     }
 }

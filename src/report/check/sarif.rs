@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 use super::diagnostic::{Diagnostic, Site};
 use super::text::{columns, fingerprints, pretty_json};
 use crate::project::{Skipped, prefix_in_repository};
-use crate::triage::Review;
 use crate::rules::{Location, Rule};
+use crate::triage::Review;
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 /// GitHub rejects a run with more.
@@ -17,7 +17,8 @@ const NOT_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remov
 pub fn render(review: &Review, diagnostics: &[Diagnostic]) -> String {
     let writer = Writer { review, prefix: prefix_in_repository(&review.project.root) };
     let (kept, dropped) = diagnostics.split_at(diagnostics.len().min(MAX_RESULTS));
-    let results: Vec<_> = kept.iter().zip(fingerprints(review, kept)).map(|(each, id)| writer.result(each, &id)).collect();
+    let results: Vec<_> =
+        kept.iter().zip(fingerprints(review, kept)).map(|(each, id)| writer.result(each, &id)).collect();
     let mut notifications: Vec<_> = review.skipped.iter().map(|skipped| writer.notification(skipped)).collect();
     if !dropped.is_empty() {
         let text = format!("{} results beyond the first {MAX_RESULTS} are left out", dropped.len());

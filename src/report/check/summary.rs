@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::diagnostic::Diagnostic;
 use super::text::count;
-use crate::triage::Review;
 use crate::rules::{Rule, Scope, Verdict};
+use crate::triage::Review;
 
 pub struct Summary {
     pub tests: usize,
@@ -75,7 +75,8 @@ impl Summary {
     /// What the terminal and one-line formats end with.
     pub fn lines(&self, review: &Review) -> Vec<String> {
         let tests = count(self.tests, if review.change.is_some() { "changed test" } else { "test" });
-        let mut lines = vec![format!("{tests}, {}, {}", count(self.assertions, "assertion"), self.findings_phrase(review))];
+        let mut lines =
+            vec![format!("{tests}, {}, {}", count(self.assertions, "assertion"), self.findings_phrase(review))];
         let has_more = matches!(review.scope, Scope::Gaps) && self.inadequate > 0;
         lines.extend(self.ia_sentence().map(|rate| rate + if has_more { " (--strict lists them all)" } else { "" }));
         if !self.unknown.is_empty() {

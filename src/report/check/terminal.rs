@@ -35,11 +35,13 @@ pub fn render(review: &Review, diagnostics: &[Diagnostic], in_colour: bool) -> S
 fn draw(handler: &GraphicalReportHandler, project: &Project, diagnostic: &Diagnostic) -> String {
     let severity = if diagnostic.level == Level::Error { Severity::Error } else { Severity::Warning };
     let lines = |texts: Vec<&str>| texts.into_iter().map(printable).collect::<Vec<_>>().join("\n");
-    let heading = MietteDiagnostic::new(lines(diagnostic.messages())).with_severity(severity).with_code(title(diagnostic));
+    let heading =
+        MietteDiagnostic::new(lines(diagnostic.messages())).with_severity(severity).with_code(title(diagnostic));
     let mut text = drawn(handler, &heading).replacen("\n\n", "\n", 1);
     text += &excerpt(handler, project, &[Site { location: diagnostic.location, label: diagnostic.label() }]);
     let sites = diagnostic.sites();
-    let is_nearby = |a: &Site, b: &Site| a.location.path == b.location.path && b.location.line <= a.location.line + NEARBY_LINES;
+    let is_nearby =
+        |a: &Site, b: &Site| a.location.path == b.location.path && b.location.line <= a.location.line + NEARBY_LINES;
     text.extend(sites[..sites.len().min(MAX_SITES)].chunk_by(is_nearby).map(|sites| excerpt(handler, project, sites)));
     if sites.len() > MAX_SITES {
         text += &format!("  … and {}\n", count(sites.len() - MAX_SITES, "more statement"));
@@ -111,6 +113,13 @@ impl SourceCode for Excerpt {
     ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
         let part = self.text.read_span(span, before, after)?;
         let (name, line) = (self.name.clone(), part.line() + self.lines_before);
-        Ok(Box::new(MietteSpanContents::new_named(name, part.data(), *part.span(), line, part.column(), part.line_count())))
+        Ok(Box::new(MietteSpanContents::new_named(
+            name,
+            part.data(),
+            *part.span(),
+            line,
+            part.column(),
+            part.line_count(),
+        )))
     }
 }

@@ -6,8 +6,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::diagnostic::Diagnostic;
 use crate::project::Project;
-use crate::triage::{Marker, Review};
 use crate::rules::Location;
+use crate::triage::{Marker, Review};
 
 /// As in `1 test` and `2 tests`.
 pub fn count(number: usize, noun: &str) -> String {
@@ -46,7 +46,8 @@ pub fn fingerprints(review: &Review, diagnostics: &[Diagnostic]) -> Vec<String> 
     let (mut marker, mut seen) = (Marker::new(review.project), rustc_hash::FxHashMap::default());
     let fingerprint = |diagnostic: &Diagnostic| {
         let mark = marker.marks(diagnostic.findings[0], review.scope).swap_remove(0);
-        let hash = xxh3_64([mark.rule.name(), &mark.test, &mark.subject, &mark.method, &mark.code].join("\n").as_bytes());
+        let hash =
+            xxh3_64([mark.rule.name(), &mark.test, &mark.subject, &mark.method, &mark.code].join("\n").as_bytes());
         format!("{hash:016x}:{}", seen.entry(hash).and_modify(|repeats| *repeats += 1).or_insert(1))
     };
     diagnostics.iter().map(fingerprint).collect()
