@@ -77,6 +77,11 @@ impl<'a> Review<'a> {
         self.baselined = baseline.hide(self.project, &mut self.findings, self.scope);
     }
 
+    /// Whether the path arguments and the change, if any, both take in this file.
+    pub fn covers(&self, path: &str) -> bool {
+        self.project.selects(path) && self.change.is_none_or(|change| change.touches(path))
+    }
+
     pub fn level(&self, rule: Rule) -> Level {
         level(self.project, rule)
     }

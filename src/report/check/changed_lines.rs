@@ -25,10 +25,8 @@ pub struct FileLines {
 impl ChangedLines {
     /// With no change, every line is under review. Imported coverage cannot tell what is checked.
     pub fn of(review: &Review, loaded: &Loaded) -> Option<Self> {
-        let project = review.project;
         let under_review = |path: &str| {
-            let is_touched = project.selects(path) && review.change.is_none_or(|change| change.touches(path));
-            project.source(path).filter(|source| is_touched && source.role == Role::Production)
+            review.project.source(path).filter(|source| review.covers(path) && source.role == Role::Production)
         };
         let coverage = (loaded.trace.origin == Origin::Agent).then(|| Coverage::of(&loaded.trace))?;
         let mut files = Vec::new();

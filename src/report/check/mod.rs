@@ -4,6 +4,7 @@ mod changed_lines;
 mod diagnostic;
 mod github;
 mod gitlab;
+mod html;
 mod json;
 mod line;
 mod markdown;
@@ -35,6 +36,8 @@ pub enum Format {
     Gitlab,
     /// A pull request comment or a job summary
     Markdown,
+    /// One page that works offline
+    Html,
 }
 
 /// Everything that a format may show.
@@ -55,6 +58,7 @@ impl Results<'_> {
             Format::Github => github::render(review, diagnostics),
             Format::Gitlab => gitlab::render(review, diagnostics),
             Format::Markdown => markdown::render(review, diagnostics, self.trace),
+            Format::Html => html::render(self, diagnostics),
         }
     }
 }
