@@ -105,7 +105,9 @@ def reduce(bench: Bench) -> Iterator[Row]:
     row = bench.beside(size, bench.assertgap(folder, *words, "ilp"), "HGS", bench.assertgap(folder, *words, "hgs"))
     ilp, hgs = json.loads(row.ours.output), json.loads(row.peer.output)
     proof = "optimal" if ilp["optimal"] else f"at least {ilp['bound']['value']:,.0f}"
-    yield replace(row, case=f"{size}: keeps {len(ilp['kept']):,}, {proof}", peer_name=f"HGS: keeps {len(hgs['kept']):,}")
+    yield replace(
+        row, case=f"{size}: keeps {len(ilp['kept']):,}, {proof}", peer_name=f"HGS: keeps {len(hgs['kept']):,}"
+    )
 
 
 def study(bench: Bench) -> Iterator[Row]:
@@ -127,7 +129,9 @@ def pmd() -> Words:
     folder = DOWNLOADS / "pmd"
     if not (folder / "jars").is_file():
         folder.mkdir(parents=True, exist_ok=True)
-        (folder / "pom.xml").write_text(POM.format(name="pmd", rest=f"<dependencies>{dependencies(PMD)}</dependencies>"))
+        (folder / "pom.xml").write_text(
+            POM.format(name="pmd", rest=f"<dependencies>{dependencies(PMD)}</dependencies>")
+        )
         Command([*MAVEN, "dependency:build-classpath", "-Dmdep.outputFile=jars"], folder).run()
     program = ["java", "--class-path", (folder / "jars").read_text(), "net.sourceforge.pmd.cli.PmdCli", "check"]
     work = ["--dir", "src/test/java", "--rulesets", "category/java/bestpractices.xml/UnitTestShouldIncludeAssert"]

@@ -89,6 +89,12 @@ pub fn run(args: &Args) -> Result<Status> {
     if !matches!(args.format, Format::Terminal | Format::Json) {
         note(&format!("{}\n{}", reduction::headline(&result), reduction::proof(&result)));
     }
+    if let (Format::Gradle, extras @ [_, ..]) = (args.format, &reduction::gradle_extras(&result)[..]) {
+        note(&format!(
+            "Gradle cannot tell these from kept tests of the same name, and runs them too: {}",
+            extras.join(", ")
+        ));
+    }
     Ok(Status::Clean)
 }
 
@@ -98,7 +104,7 @@ pub fn kills(mutants: &Mutants, trace: &Trace) -> Result<Matrix> {
     if let unknown @ [example, ..] = &mutants.unknown_tests(trace.tests.iter().map(|test| test.id.as_str()))[..] {
         let count = unknown.len();
         note(&format!(
-            "note: the trace lacks {count} of the PIT report's tests, such as {example}; their kills are left out"
+            "The trace lacks {count} of the PIT report's tests, such as {example}; their kills are left out"
         ));
     }
     Ok(kills)

@@ -188,15 +188,7 @@ fn choose(
         (Goal::Balance(_, weight), Some(kills)) if weight > 0.0 => {
             search.cover_or_pay(&kills.select(order), penalty(&costs, weight))
         }
-        (Goal::Within(budget), _) => {
-            let (budget, needed) = (budget.as_micros() as u64, ilp::total(&costs, fixed));
-            if needed > budget {
-                let (count, seconds) = (fixed.len(), (needed as f64 / 1e3).ceil() / 1e3);
-                return Err(Error::new(format!("the tests that must stay ({count}) take longer than the budget"))
-                    .with_help(format!("pass `--budget {seconds}` or more")));
-            }
-            search.within(budget)
-        }
+        (Goal::Within(budget), _) => search.within(budget.as_micros() as u64),
         _ => search.cover(options.algorithm),
     }
 }

@@ -105,8 +105,9 @@ impl Search<'_> {
         self.verified(Found { tests: members(&suite), proof }, &self.required.requirements())
     }
 
-    /// Meets as many requirements as `budget` allows, and spends the rest on depth. The fixed tests must fit.
+    /// Meets as many requirements as `budget` allows, and spends the rest on depth. Costs are microseconds.
     pub fn within(&self, budget: u64) -> Result<Found> {
+        self.require_enough(budget)?;
         let (model, left) = (self.left_by_fixed(self.required), budget - total(self.costs, self.fixed));
         let halfway = Instant::now() + self.deadline.saturating_duration_since(Instant::now()) / 2;
         let cover = ilp::cheapest_cover(&model, self.costs, halfway);
@@ -128,6 +129,20 @@ impl Search<'_> {
             return Err(unverified());
         }
         self.verified(Found { tests, proof }, &promised)
+    }
+
+    /// A build takes an empty filter to mean every test, so an empty suite is no answer.
+    fn require_enough(&self, budget: u64) -> Result<()> {
+        let useful = self.costs.iter().zip(&self.required.rows).filter(|(_, row)| !row.is_empty());
+        let (needed, problem) = match self.fixed.len() {
+            0 => (useful.map(|(&cost, _)| cost).min().unwrap_or(0), "no test that meets a requirement fits".into()),
+            count => (total(self.costs, self.fixed), format!("the tests that must stay ({count}) do not fit")),
+        };
+        if needed > budget {
+            let help = format!("pass `--budget {}` or more", needed.div_ceil(1000) as f64 / 1e3);
+            return Err(Error::new(format!("{problem} in the budget")).with_help(help));
+        }
+        Ok(())
     }
 
     fn met_by_fixed(&self, matrix: &Matrix) -> RoaringBitmap {

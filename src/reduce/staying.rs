@@ -1,6 +1,6 @@
 //! The tests that stay whatever they cover: those that the user names, and those that the trace cannot judge.
 
-use globset::Glob;
+use globset::GlobBuilder;
 use rustc_hash::FxHashSet;
 
 use super::Options;
@@ -46,7 +46,8 @@ fn unjudged(test: &TestTrace) -> Option<String> {
 /// A pattern names a test or its class, with or without the package; `*` stands for any text.
 fn matching(trace: &Trace, pattern: &str) -> Result<Vec<usize>> {
     let glob = globset::escape(pattern).replace("[*]", "*");
-    let matcher = Glob::new(&glob).context(|| format!("cannot read --always {pattern}"))?.compile_matcher();
+    let glob = GlobBuilder::new(&glob).backslash_escape(false).build();
+    let matcher = glob.context(|| format!("cannot read --always {pattern}"))?.compile_matcher();
     let is_named = |id: &str| {
         let package = id.split('#').next().and_then(|class| class.rfind('.')).map_or(0, |dot| dot + 1);
         let mut ends = id.match_indices(['$', '#']).map(|(end, _)| end).chain([id.len()]);

@@ -80,9 +80,12 @@ proptest! {
     #[test]
     fn a_budget_buys_as_much_as_brute_force(case in cases(), spare in 0..9u64) {
         let budget = total(&case.costs, &case.fixed) + spare;
-        let found = case.search().within(budget).unwrap();
         let affordable = case.every_suite().filter(|suite| total(&case.costs, suite) <= budget);
         let most = affordable.map(|suite| case.matrix.met_by(&suite).len()).max();
+        let Ok(found) = case.search().within(budget) else {
+            prop_assert_eq!(most, Some(0));
+            return Ok(());
+        };
         prop_assert!(total(&case.costs, &found.tests) <= budget);
         prop_assert_eq!((Some(case.matrix.met_by(&found.tests).len()), found.proof), (most, Proof::Optimal));
     }
