@@ -14,18 +14,21 @@ pub use role::{Kind, Mark, Message, Role};
 
 const VERSION: u32 = 1;
 
-const BUILT_IN: [(&str, &str); 6] = [
+const BUILT_IN: [(&str, &str); 7] = [
     ("frameworks.toml", include_str!("data/frameworks.toml")),
     ("assertions.toml", include_str!("data/assertions.toml")),
     ("harnesses.toml", include_str!("data/harnesses.toml")),
     ("mocks.toml", include_str!("data/mocks.toml")),
     ("spring.toml", include_str!("data/spring.toml")),
+    ("jdk-types.toml", include_str!("data/jdk-types.toml")),
     ("jdk.toml", include_str!("data/jdk.toml")),
 ];
 
 #[derive(Debug, Default)]
 pub struct Library {
     entries: Vec<Entry>,
+    /// How many of the entries are built in.
+    built_in: usize,
     by_name: FxHashMap<String, Vec<usize>>,
     by_pattern: Vec<(String, usize)>,
     marks: FxHashMap<String, Vec<Mark>>,
@@ -63,18 +66,24 @@ struct File {
 struct Entry {
     names: Vec<String>,
     kind: Option<Kind>,
-    extends: Option<String>,
+    /// Every direct supertype. Without it, the type's supertypes are unknown.
+    extends: Option<Vec<String>>,
     returns: Option<String>,
     message: Message,
     methods: BTreeMap<Role, Vec<String>>,
+    /// The methods that return each type, which settles overloads.
+    results: BTreeMap<String, Vec<String>>,
 }
 
 impl Library {
     pub fn new(settings: &Settings) -> Result<Self> {
         let mut library = Self::default();
-        let own = settings.libraries.iter().map(|file| (file.path.as_str(), file.text.as_str()));
-        for (path, text) in BUILT_IN.into_iter().chain(own) {
+        for (path, text) in BUILT_IN {
             library.add_file(path, text)?;
+        }
+        library.built_in = library.entries.len();
+        for file in &settings.libraries {
+            library.add_file(&file.path, &file.text)?;
         }
         for assertion in &settings.assertions {
             let (owner, method) = assertion.split_once('#').unwrap_or(("*", assertion));
@@ -98,15 +107,31 @@ impl Library {
     pub fn knows(&self, name: &str) -> bool {
         self.by_name.contains_key(name)
             || self.marks.contains_key(name)
-            || self.by_pattern.iter().any(|(pattern, _)| !pattern.ends_with('*') && matches(pattern, name))
+            || self
+                .by_pattern
+                .iter()
+                .any(|(pattern, _)| !pattern.ends_with('*') && !pattern.starts_with('*') && matches(pattern, name))
     }
 
     pub fn kind(&self, name: &str) -> Option<Kind> {
         self.by_name.get(name)?.iter().rev().find_map(|&index| self.entries[index].kind)
     }
 
-    pub fn superclass(&self, name: &str) -> Option<&str> {
+    pub fn supertypes(&self, name: &str) -> Option<&[String]> {
         self.by_name.get(name)?.iter().rev().find_map(|&index| self.entries[index].extends.as_deref())
+    }
+
+    /// The name of a method's result type, or `this` for its owner.
+    pub fn result(&self, owner: &str, name: &str) -> Option<&str> {
+        let mut results = self.by_name.get(owner)?.iter().rev().flat_map(|&index| &self.entries[index].results);
+        results.find(|(_, methods)| methods.iter().any(|method| matches(method, name))).map(|(ty, _)| ty.as_str())
+    }
+
+    /// What a team's settings or files say of a method that the project itself declares.
+    pub fn own_method(&self, name: &str, owner: impl FnOnce() -> String) -> Option<MethodFacts> {
+        let mut patterns = self.entries[self.built_in..].iter().flat_map(Entry::patterns);
+        patterns.find(|(_, pattern)| matches(pattern, name))?;
+        self.best_method(&owner(), name).filter(|((.., index), _)| *index >= self.built_in).map(|(_, facts)| facts)
     }
 
     pub fn marks(&self, annotation: &str) -> &[Mark] {

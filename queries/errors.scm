@@ -1,0 +1,5 @@
+; Where a file stops being Java.
+
+(ERROR) @unexpected
+
+(MISSING) @missing

@@ -1,0 +1,137 @@
+//! Finds the type that a name means where it is written.
+
+use super::*;
+use crate::syntax::{TypeName, TypeParameter};
+
+impl Program<'_> {
+    /// The erasure of a type that is written in a class, and perhaps in one of its methods.
+    pub fn written_type(&self, class: ClassId, method: Option<MethodId>, written: TypeName) -> Type {
+        let base = match self.type_variable(class, method, written.name) {
+            Some(variable) => {
+                match variable.bound.filter(|bound| self.type_variable(class, method, bound.name).is_none()) {
+                    Some(bound) => self.type_in(Some(class), self[class].file, bound.name),
+                    None => Type::library("java.lang.Object").base,
+                }
+            }
+            None => self.type_in(Some(class), self[class].file, written.name),
+        };
+        Type { base, dimensions: written.dimensions }
+    }
+
+    pub(super) fn type_variable(&self, class: ClassId, method: Option<MethodId>, name: Name) -> Option<TypeParameter> {
+        let of_classes = self.enclosing(class).flat_map(|class| {
+            let within = self[class].decl.within.map(|index| self.method_at(self[class].file, index));
+            self[class]
+                .decl
+                .type_parameters
+                .iter()
+                .chain(within.into_iter().flat_map(|method| &self[method].decl.type_parameters))
+        });
+        let of_method = method.into_iter().flat_map(|method| &self[method].decl.type_parameters);
+        of_method.chain(of_classes).find(|parameter| parameter.name == name).copied()
+    }
+
+    /// A simple or qualified name.
+    pub(super) fn type_in(&self, scope: Option<ClassId>, file: FileId, name: Name) -> Base {
+        if name.starts_with(char::is_lowercase) || name.is_empty() {
+            match name.as_str() {
+                "" => return Base::Unknown,
+                "void" => return Base::Void,
+                keyword => {
+                    if let Some(primitive) = Primitive::named(keyword) {
+                        return Base::Primitive(primitive);
+                    }
+                }
+            }
+        }
+        let Some((first, rest)) = name.split_once('.') else { return self.simple_type(scope, file, name) };
+        if first.starts_with(char::is_lowercase) {
+            return self.qualified_type(file, &name);
+        }
+        rest.split('.')
+            .fold(self.simple_type(scope, file, first.into()), |outer, part| self.nested_type(outer, part.into()))
+    }
+
+    pub(super) fn simple_type(&self, scope: Option<ClassId>, file: FileId, name: Name) -> Base {
+        let mut scopes = scope.into_iter().flat_map(|class| self.enclosing(class));
+        if let Some(member) = scopes.find_map(|class| self.member_class(class, name)) {
+            return Base::Class(member);
+        }
+        let cache = || self[file].visible_types.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+        let cached = cache().get(&name).copied();
+        cached.unwrap_or_else(|| {
+            let found = self.imported_type(file, name);
+            *cache().entry(name).or_insert(found)
+        })
+    }
+
+    pub(super) fn nested_type(&self, outer: Base, name: Name) -> Base {
+        match outer {
+            Base::Class(class) => match (self.member_class(class, name), self[class].library_supertypes.first()) {
+                (Some(member), _) => Base::Class(member),
+                (None, Some(supertype)) => Base::Library(format!("{supertype}.{name}").into()),
+                (None, None) => Base::Unknown,
+            },
+            Base::Library(outer) => Base::Library(format!("{outer}.{name}").into()),
+            _ => Base::Unknown,
+        }
+    }
+
+    pub(super) fn member_class(&self, class: ClassId, name: Name) -> Option<ClassId> {
+        let mut members = self[class].ancestors.iter().flat_map(|&ancestor| &self[ancestor].nested);
+        members.find(|&&member| self[member].decl.name == name).copied()
+    }
+
+    /// A name that starts with its package, as in an import.
+    pub(super) fn qualified_type(&self, file: FileId, name: &str) -> Base {
+        let Some((from, simple)) = name.rsplit_once('.') else {
+            return self.in_package(file, Name::default(), name.into()).map_or(Base::Library(name.into()), Base::Class);
+        };
+        self.type_from(file, from.into(), simple.into()).map_or_else(|| Base::Library(name.into()), Base::Class)
+    }
+
+    /// A class of the project in a package, or in a class.
+    fn type_from(&self, file: FileId, from: Name, name: Name) -> Option<ClassId> {
+        self.in_package(file, from, name).or_else(|| {
+            let may_be_class = from.rsplit('.').next()?.starts_with(char::is_uppercase);
+            let outer = may_be_class.then(|| Type::from(self.qualified_type(file, &from)).class())??;
+            self.member_class(outer, name)
+        })
+    }
+
+    /// Where modules repeat a name, the file's own module comes first, and then the nearest by path.
+    fn in_package(&self, file: FileId, package: Name, name: Name) -> Option<ClassId> {
+        let here = self[file].source;
+        let nearness = |&class: &ClassId| {
+            let there = self[self[class].file].source;
+            (there.module == here.module, there.path.bytes().zip(here.path.bytes()).take_while(|(a, b)| a == b).count())
+        };
+        self.top_level.get(&(package, name))?.iter().copied().max_by_key(nearness)
+    }
+
+    fn imported_type(&self, file: FileId, name: Name) -> Base {
+        let imports = &self[file].imports;
+        if let Some(import) = imports.iter().find(|import| import.name == Some(name)) {
+            let library = || Base::Library(format!("{}.{name}", import.from).into());
+            return self.type_from(file, import.from, name).map_or_else(library, Base::Class);
+        }
+        let wildcards = || imports.iter().filter(|import| import.name.is_none());
+        let in_project = self.in_package(file, self[file].package, name);
+        if let Some(class) =
+            in_project.or_else(|| wildcards().find_map(|import| self.type_from(file, import.from, name)))
+        {
+            return Base::Class(class);
+        }
+        let packages = || wildcards().filter(|import| !import.is_static).map(|import| import.from.as_str());
+        let mut candidates = packages().chain(["java.lang"]).map(|package| format!("{package}.{name}"));
+        let known = candidates.find(|candidate| self.library.knows(candidate));
+        // Any package will do for a type that the data does not describe, but one of the JDK's must be a fair guess.
+        let guess = || {
+            packages()
+                .find(|package| !package.starts_with("java."))
+                .or(packages().next())
+                .unwrap_or(&self[file].package)
+        };
+        Base::Library(known.unwrap_or_else(|| format!("{}.{name}", guess())).into())
+    }
+}

@@ -1,0 +1,417 @@
+//! The IR. Local variables are already resolved to slots; every other name is still a name.
+
+use std::ops::Range;
+
+pub type Name = ustr::Ustr;
+pub type Slot = u32;
+
+/// Bytes of a source's text.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    pub fn contains(self, inner: Span) -> bool {
+        self.start <= inner.start && inner.end <= self.end
+    }
+}
+
+/// One file. Its classes, fields and methods refer to each other by their index here, however deeply they nest.
+#[derive(Debug, Default)]
+pub struct Unit {
+    pub package: Name,
+    pub imports: Vec<Import>,
+    pub classes: Vec<ClassDecl>,
+    pub fields: Vec<FieldDecl>,
+    pub methods: Vec<MethodDecl>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Import {
+    /// The package or type that is imported from.
+    pub from: Name,
+    /// None for a wildcard.
+    pub name: Option<Name>,
+    pub is_static: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct ClassDecl {
+    /// Empty for an anonymous class.
+    pub name: Name,
+    pub kind: ClassKind,
+    pub modifiers: Modifiers,
+    pub type_parameters: Vec<TypeParameter>,
+    /// The superclass and interfaces, as written.
+    pub supertypes: Vec<TypeName>,
+    pub outer: Option<u32>,
+    /// The method whose locals a local or anonymous class can see.
+    pub within: Option<u32>,
+    /// `equals` compares the fields, though no source says so.
+    pub has_value_equality: bool,
+    pub name_span: Span,
+    pub span: Span,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum ClassKind {
+    #[default]
+    Class,
+    Interface,
+    Enum,
+    Record,
+    Annotation,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Modifiers {
+    pub visibility: Visibility,
+    pub is_static: bool,
+    pub is_final: bool,
+    pub is_abstract: bool,
+    pub annotations: Vec<Annotation>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Visibility {
+    Private,
+    #[default]
+    Package,
+    Protected,
+    Public,
+}
+
+#[derive(Debug, Clone)]
+pub struct Annotation {
+    pub name: Name,
+    /// A key with the source text of a value. An array repeats its key.
+    pub arguments: Vec<(Name, Name)>,
+}
+
+impl Annotation {
+    pub fn values<'a>(&'a self, key: &'a str) -> impl Iterator<Item = &'static str> + 'a {
+        self.arguments.iter().filter(move |(name, _)| name == key).map(|(_, value)| value.as_str())
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct TypeParameter {
+    pub name: Name,
+    pub bound: Option<TypeName>,
+}
+
+/// A type as written, without its type arguments. The name is empty when the compiler infers it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct TypeName {
+    pub name: Name,
+    pub dimensions: u8,
+}
+
+impl TypeName {
+    pub fn plain(name: impl Into<Name>) -> Self {
+        Self { name: name.into(), dimensions: 0 }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct FieldDecl {
+    pub class: u32,
+    pub name: Name,
+    pub ty: TypeName,
+    pub modifiers: Modifiers,
+    /// The method that gives the field its first value.
+    pub initializer: Option<u32>,
+    pub is_enum_constant: bool,
+    pub span: Span,
+}
+
+#[derive(Debug, Default)]
+pub struct MethodDecl {
+    pub class: u32,
+    pub name: Name,
+    pub kind: MethodKind,
+    pub modifiers: Modifiers,
+    pub type_parameters: Vec<TypeParameter>,
+    pub result: TypeName,
+    /// The parameters are the first locals.
+    pub arity: u32,
+    pub is_variadic: bool,
+    pub locals: Vec<Local>,
+    /// Children come before their parent, so the last node is the body. Empty when there is none.
+    pub nodes: Vec<Node>,
+    /// The compiler or Lombok writes the method. Its spans are those of the field or class that causes it.
+    pub is_generated: bool,
+    pub name_span: Span,
+    pub span: Span,
+}
+
+impl MethodDecl {
+    pub fn body(&self) -> Option<NodeId> {
+        self.nodes.len().checked_sub(1).map(|last| NodeId(last as u32))
+    }
+
+    pub fn node(&self, id: NodeId) -> &Node {
+        &self.nodes[id.index()]
+    }
+
+    pub fn numbered_nodes(&self) -> impl DoubleEndedIterator<Item = (NodeId, &Node)> {
+        self.nodes.iter().enumerate().map(|(index, node)| (NodeId(index as u32), node))
+    }
+
+    /// A node and all the nodes inside it.
+    pub fn subtree(&self, root: NodeId) -> impl Iterator<Item = (NodeId, &Node)> {
+        let span = self.node(root).span;
+        let earlier = self.numbered_nodes().rev().skip(self.nodes.len() - 1 - root.index());
+        earlier.take_while(move |(_, node)| span.contains(node.span))
+    }
+
+    pub fn parameters(&self) -> &[Local] {
+        &self.locals[..self.arity as usize]
+    }
+
+    pub fn returns_nothing(&self) -> bool {
+        self.result.name == "void"
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum MethodKind {
+    #[default]
+    Method,
+    Constructor,
+    /// A field's initial value, or an initializer block.
+    Initializer,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Local {
+    pub name: Name,
+    pub ty: TypeName,
+    /// Where the name can be used.
+    pub scope_end: u32,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct NodeId(pub u32);
+
+impl NodeId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+pub type Nodes = Box<[NodeId]>;
+
+#[derive(Debug)]
+pub struct Node {
+    pub code: Code,
+    pub span: Span,
+}
+
+/// An expression or a statement.
+#[derive(Debug)]
+pub enum Code {
+    Literal(Literal),
+    Local(Slot),
+    /// A local of the method that encloses this class.
+    Captured {
+        method: u32,
+        slot: Slot,
+    },
+    /// A field, a type or a package.
+    Name(Name),
+    /// With the class that qualifies it, as in `Outer.this`.
+    This(Option<Name>),
+    Super(Option<Name>),
+    Select {
+        target: NodeId,
+        name: Name,
+    },
+    Index {
+        array: NodeId,
+        index: NodeId,
+    },
+    Call {
+        target: Option<NodeId>,
+        name: Name,
+        arguments: Nodes,
+    },
+    /// `body` is the anonymous class, if there is one.
+    New {
+        ty: Name,
+        arguments: Nodes,
+        body: Option<u32>,
+    },
+    /// `super(…)` or `this(…)`.
+    Delegate {
+        to_super: bool,
+        arguments: Nodes,
+    },
+    NewArray {
+        ty: TypeName,
+        sizes: Nodes,
+    },
+    ArrayOf {
+        ty: TypeName,
+        items: Nodes,
+    },
+    Assign {
+        target: NodeId,
+        operator: Option<Operator>,
+        value: NodeId,
+    },
+    Increment {
+        target: NodeId,
+        operator: Operator,
+        is_postfix: bool,
+    },
+    Unary {
+        operator: Unary,
+        operand: NodeId,
+    },
+    Binary {
+        operator: Operator,
+        left: NodeId,
+        right: NodeId,
+    },
+    Cast {
+        ty: TypeName,
+        value: NodeId,
+    },
+    Is {
+        value: NodeId,
+        pattern: Box<Pattern>,
+    },
+    ClassLiteral(TypeName),
+    Lambda {
+        parameters: Range<Slot>,
+        body: NodeId,
+    },
+    MethodRef {
+        target: NodeId,
+        name: Name,
+    },
+    /// Both `if` and `?:`.
+    If {
+        condition: NodeId,
+        then: NodeId,
+        otherwise: Option<NodeId>,
+    },
+    Switch {
+        value: NodeId,
+        cases: Box<[Case]>,
+    },
+
+    Block(Nodes),
+    Declare {
+        slot: Slot,
+        value: Option<NodeId>,
+    },
+    /// An expression whose value is dropped.
+    Discard(NodeId),
+    Loop {
+        condition: Option<NodeId>,
+        body: NodeId,
+        update: Option<NodeId>,
+        tests_first: bool,
+    },
+    ForEach {
+        slot: Slot,
+        source: NodeId,
+        body: NodeId,
+    },
+    Labeled {
+        label: Name,
+        body: NodeId,
+    },
+    Break(Option<Name>),
+    Continue(Option<Name>),
+    Yield(NodeId),
+    Return(Option<NodeId>),
+    Throw(NodeId),
+    Assert(NodeId),
+    Try(Box<Try>),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Literal {
+    Null,
+    Bool(bool),
+    Int(i32),
+    Long(i64),
+    Char(u16),
+    Float(f32),
+    Double(f64),
+    Text(Name),
+    /// A text block, whose exact value nothing needs.
+    TextBlock,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    ShiftLeft,
+    ShiftRight,
+    ShiftRightUnsigned,
+    BitAnd,
+    BitOr,
+    BitXor,
+    And,
+    Or,
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Unary {
+    Not,
+    Negate,
+    Complement,
+}
+
+#[derive(Debug, Default)]
+pub struct Pattern {
+    pub ty: TypeName,
+    pub binds: Option<Slot>,
+    pub components: Vec<Pattern>,
+}
+
+#[derive(Debug)]
+pub struct Case {
+    pub constants: Nodes,
+    pub patterns: Vec<Pattern>,
+    pub guard: Option<NodeId>,
+    pub is_default: bool,
+    pub falls_through: bool,
+    pub body: NodeId,
+}
+
+#[derive(Debug)]
+pub struct Try {
+    /// Expressions that give the resources to close. Their declarations open `body`.
+    pub resources: Nodes,
+    pub body: NodeId,
+    pub catches: Vec<Catch>,
+    pub finally: Option<NodeId>,
+}
+
+#[derive(Debug)]
+pub struct Catch {
+    pub types: Vec<TypeName>,
+    pub slot: Slot,
+    pub body: NodeId,
+}

@@ -1,0 +1,76 @@
+//! Runs tree-sitter and the queries in `queries/`.
+
+use std::cell::RefCell;
+use std::sync::LazyLock;
+
+use tree_sitter::{Language, Node, Parser, Query, QueryCursor, StreamingIterator};
+
+use super::ir::{Import, Name, Unit};
+use super::tree::Tree;
+
+pub static JAVA: LazyLock<Language> = LazyLock::new(|| tree_sitter_java::LANGUAGE.into());
+static HEADER: LazyLock<Query> = LazyLock::new(|| query(include_str!("../../queries/header.scm")));
+static ERRORS: LazyLock<Query> = LazyLock::new(|| query(include_str!("../../queries/errors.scm")));
+
+thread_local! {
+    static PARSER: RefCell<Parser> = RefCell::new({
+        let mut parser = Parser::new();
+        parser.set_language(&JAVA).expect("the grammar is built for this tree-sitter");
+        parser
+    });
+}
+
+/// Compiles the query that every file needs, so that a caller can overlap this with other work.
+pub fn prepare() {
+    LazyLock::force(&HEADER);
+}
+
+/// A unit that holds only the file's header, and the file's tree.
+pub fn parse(text: &str) -> Result<(Unit, Tree), String> {
+    let parsed = PARSER.with_borrow_mut(|parser| parser.parse(text, None)).ok_or("the parser gave up")?;
+    let tree = Tree::copy_of(&parsed)?;
+    if parsed.root_node().has_error() {
+        return Err(first_error(parsed.root_node(), text));
+    }
+    Ok((header(parsed.root_node(), text), tree))
+}
+
+fn header(root: Node<'_>, text: &str) -> Unit {
+    let mut unit = Unit::default();
+    let mut cursor = QueryCursor::new();
+    let mut matches = cursor.set_max_start_depth(Some(1)).matches(&HEADER, root, text.as_bytes());
+    while let Some(found) = matches.next() {
+        let capture = |name: &str| {
+            let node = found.nodes_for_capture_index(HEADER.capture_index_for_name(name)?).next()?;
+            Some(text[node.byte_range()].split_whitespace().collect::<String>())
+        };
+        if let Some(package) = capture("package") {
+            unit.package = package.into();
+        } else if let Some(path) = capture("import") {
+            let (from, name) = match (capture("wildcard"), path.rsplit_once('.')) {
+                (None, Some((from, name))) => (from, Some(Name::from(name))),
+                _ => (path.as_str(), None),
+            };
+            unit.imports.push(Import { from: from.into(), name, is_static: capture("static").is_some() });
+        }
+    }
+    unit
+}
+
+fn first_error(root: Node<'_>, text: &str) -> String {
+    let mut cursor = QueryCursor::new();
+    let mut captures = cursor.captures(&ERRORS, root, text.as_bytes());
+    let node = captures.next().map_or(root, |(found, index)| found.captures()[*index].node);
+    let line = node.start_position().row + 1;
+    if node.is_missing() {
+        format!("syntax error on line {line}: `{}` is missing", node.kind())
+    } else if text[node.byte_range()].contains(char::REPLACEMENT_CHARACTER) {
+        format!("syntax error on line {line}, which may hold a name that is not saved as UTF-8")
+    } else {
+        format!("syntax error on line {line}")
+    }
+}
+
+fn query(source: &str) -> Query {
+    Query::new(&JAVA, source).expect("the queries are written for this grammar")
+}
