@@ -1,0 +1,66 @@
+#!/usr/bin/env python3
+"""Remakes reports/samples from corpus/ledger. Source .ci/tools first: the screenshots need Playwright and Chromium."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Literal
+
+from playwright.sync_api import sync_playwright
+
+REPOSITORY = Path(__file__).resolve().parent.parent
+SAMPLES = REPOSITORY / "reports" / "samples"
+CHECK_FORMATS = {
+    "terminal": "check.txt",
+    "line": "check.lines.txt",
+    "json": "check.json",
+    "sarif": "check.sarif",
+    "github": "check.github.txt",
+    "gitlab": "check.gitlab.json",
+    "markdown": "check.md",
+    "html": "check.html",
+}
+
+
+def assertgap(project: Path, *arguments: str) -> str:
+    cargo = ["cargo", "run", "--quiet", "--manifest-path", str(REPOSITORY / "Cargo.toml"), "--"]
+    done = subprocess.run([*cargo, *arguments], cwd=project, stdout=subprocess.PIPE, text=True)
+    if done.returncode not in (0, 1):
+        sys.exit(f"assertgap {arguments[0]} failed")
+    return done.stdout
+
+
+def write_reports(project: Path) -> None:
+    assertgap(project, "trace")
+    for command in ["coverage", "reduce", "study"]:
+        (SAMPLES / f"{command}.txt").write_text(assertgap(project, command))
+    (SAMPLES / "fix.txt").write_text(assertgap(project, "fix", "--dry-run"))
+    assertgap(project, "check", *(f"--report={name}={SAMPLES / file}" for name, file in CHECK_FORMATS.items()))
+
+
+def take_screenshot(name: str, scheme: Literal["light", "dark"], keys: str) -> None:
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 1280, "height": 820}, color_scheme=scheme)
+        page.goto((SAMPLES / "check.html").as_uri())
+        for key in keys.split():
+            page.keyboard.press(key, delay=100)
+        page.screenshot(path=SAMPLES / f"{name}.png")
+
+
+def main() -> None:
+    shutil.rmtree(SAMPLES, ignore_errors=True)
+    SAMPLES.mkdir()
+    with tempfile.TemporaryDirectory() as scratch:
+        project = Path(scratch, "ledger")
+        shutil.copytree(REPOSITORY / "corpus" / "ledger", project, ignore=shutil.ignore_patterns("target", ".*"))
+        write_reports(project)
+    take_screenshot("overview", "light", "")
+    take_screenshot("findings", "light", "2")
+    take_screenshot("source", "dark", "j Enter")
+
+
+if __name__ == "__main__":
+    main()
