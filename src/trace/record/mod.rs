@@ -1,50 +1,52 @@
 //! The agent's two ends in Rust: the configuration that it reads, and the files that it writes.
 
-use std::ops::RangeInclusive;
+mod configuration;
+mod format;
+mod judge;
+mod jvm;
+mod roles;
+
+use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::Trace;
+use rayon::prelude::*;
+
+use super::{Trace, TracedFile, merge};
 use crate::error::Result;
-use crate::project::Project;
+use crate::project::{self, Project, Role};
+pub use configuration::{Suppression, Target, configuration, suppression};
 
 /// All that the JVMs of one build recorded.
 #[derive(Debug, Default)]
 pub struct Recording {
     pub trace: Trace,
-    /// How many JVMs loaded the agent.
-    pub jvms: usize,
-    /// For stderr: a JVM that ended in a test, code that could not be instrumented.
+    /// For stderr: code that could not be instrumented, tests that got only plain coverage.
     pub notes: Vec<String>,
 }
 
-/// A statement to skip while one test runs.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Suppression {
-    /// The part of a test id after the `#`.
-    pub test_method: String,
-    pub path: String,
-    pub lines: RangeInclusive<u32>,
-    pub target: Target,
+pub fn read(project: &Project, out_folder: &Path) -> Result<Recording> {
+    let files = files_of(project, Role::Production);
+    let journals = project::files_below(out_folder, ".records");
+    let jvms = journals.par_iter().map(|journal| jvm::read(journal, &files)).collect::<Result<Vec<_>>>()?;
+    let (parts, notes): (Vec<Trace>, Vec<Vec<String>>) = jvms.into_iter().map(|jvm| (jvm.trace, jvm.notes)).unzip();
+    let trace = Trace { test_files: files_of(project, Role::Test), ..merge::merge(parts)? };
+    let notes: BTreeSet<String> = notes.into_iter().flatten().collect();
+    let notes = notes.into_iter().chain(inexact_note(&trace)).collect();
+    Ok(Recording { trace, notes })
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Target {
-    /// As in `shop.Cart.total`: the assignment, or the change to the array or container that it holds.
-    Field(String),
-    /// The bare name of a method. The skipped call yields zero or null.
-    Call(String),
+fn files_of(project: &Project, role: Role) -> Vec<TracedFile> {
+    let sources = project.sources.iter().filter(|source| source.role == role);
+    sources.map(|source| TracedFile { path: source.path.clone(), hash: Some(source.hash()) }).collect()
 }
 
-/// The text of the agent's configuration file, for a run that records into `out_folder`.
-pub fn configuration(_project: &Project, out_folder: &Path) -> Result<String> {
-    Ok(format!("out\t{}\n", out_folder.display()))
-}
-
-/// The same for a run that records nothing, and skips the given statements.
-pub fn suppression(project: &Project, out_folder: &Path, _suppressions: &[Suppression]) -> Result<String> {
-    configuration(project, out_folder)
-}
-
-pub fn read(_project: &Project, _out_folder: &Path) -> Result<Recording> {
-    Ok(Recording::default())
+fn inexact_note(trace: &Trace) -> Option<String> {
+    let mut inexact = trace.tests.iter().filter_map(|test| Some((&test.id, test.inexact.as_ref()?)));
+    let (id, reason) = inexact.next()?;
+    let others = match inexact.count() {
+        0 => String::new(),
+        1 => "; so has 1 other test".to_owned(),
+        count => format!("; so have {count} other tests"),
+    };
+    Some(format!("{id} has only plain coverage, since {reason}{others}"))
 }

@@ -1,0 +1,65 @@
+package assertgap.agent;
+
+import assertgap.agent.program.Library;
+import assertgap.agent.program.Role;
+import assertgap.agent.program.SourceFile;
+import assertgap.agent.program.Sources;
+import assertgap.agent.suppress.Suppression;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/** The file of tab-separated lines that {@code src/trace/record/configuration.rs} writes. */
+final class Configuration {
+    final Sources sources = new Sources();
+    final List<String> classFolders = new ArrayList<>();
+    /** Null when statements are to be suppressed, and nothing recorded. */
+    Path out;
+
+    /** Also fills {@link Library} and {@link Suppression}. */
+    Configuration(Path file) throws IOException {
+        for (String line : Files.readAllLines(file)) {
+            apply(line.split("\t", -1));
+        }
+    }
+
+    private void apply(String[] cells) throws IOException {
+        switch (cells[0]) {
+            case "out":
+                out = Paths.get(cells[1]);
+                break;
+            case "source":
+                sources.add(cells[2], new SourceFile(cells[3], SourceFile.Kind.valueOf(cells[1]), cells[4]));
+                break;
+            case "classes":
+                classFolders.add(cells[1]);
+                break;
+            case "shared-roles":
+            case "roles":
+                Library.add(cells[0].equals("shared-roles"), roles(cells[1]), cells[2], Arrays.copyOfRange(cells, 3, cells.length));
+                break;
+            case "suppress":
+                Suppression.add(cells[1], cells[2], Integer.parseInt(cells[3]), Integer.parseInt(cells[4]), cells[5].equals("field"), cells[6]);
+                break;
+            default:
+                throw new IOException("this agent was built for another release of assertgap: it does not know `" + cells[0] + "`");
+        }
+    }
+
+    private static Set<Role> roles(String names) {
+        Set<Role> roles = EnumSet.noneOf(Role.class);
+        for (String name : names.split(" ")) {
+            if (!name.isEmpty()) {
+                roles.add(Role.valueOf(name.toUpperCase(Locale.ROOT).replace('-', '_')));
+            }
+        }
+        return roles;
+    }
+}

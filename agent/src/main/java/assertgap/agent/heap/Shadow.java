@@ -1,0 +1,205 @@
+package assertgap.agent.heap;
+
+import assertgap.agent.label.Labels;
+import assertgap.agent.program.FieldInfo;
+import java.lang.ref.ReferenceQueue;
+import java.lang.ref.WeakReference;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.function.Predicate;
+
+/** What the agent knows about one object. Races on it may lose a label, and never throw. */
+public final class Shadow extends WeakReference<Object> {
+    private static final int MAX_DEPTH = 6;
+    private static final int MAX_PARTS = 256;
+    private static final Shadow[] NO_PARTS = {};
+
+    public final Nature nature;
+    /** Null for the holder of all static fields. */
+    public final Class<?> type;
+    final int hash;
+    Shadow nextInBucket;
+
+    /** Of all that an array or a library's code keeps in it. */
+    public int content;
+    /** Of what a library may have stored in any field or element; for an exception, of its throw. */
+    public int base;
+    /** Of each element of an array. */
+    public int[] elements;
+    /** What it is a view of, or wraps. */
+    public Shadow backing;
+
+    /** The step that constructed it. */
+    public Step birth;
+    /** The last step that returned it, or gave it to a mock or a fake. */
+    public Step outputOf;
+    /** Its latest record in the running test. */
+    public Write lastWrite;
+    /** Test code keeps it in a variable. */
+    public boolean held;
+    /** Code that the agent cannot follow has it, and may read it at any time. */
+    public boolean escaped;
+    /** It stands for a file, a socket or the like. */
+    public boolean external;
+    /** Null until asked. */
+    public Boolean isMock;
+
+    Slot slots;
+    /** The mutable objects that were put into it. */
+    Shadow[] parts = NO_PARTS;
+    private int partCount;
+    private Shadow owner;
+    /** Null where the owner is a container. */
+    private Slot ownerSlot;
+
+    Shadow(Object object, Nature nature, int hash, ReferenceQueue<Object> queue) {
+        super(object, queue);
+        this.nature = nature;
+        this.type = object == null ? null : object.getClass();
+        this.hash = hash;
+    }
+
+    public Slot find(FieldInfo field) {
+        Slot slot = slots;
+        while (slot != null && slot.field != field) {
+            slot = slot.next;
+        }
+        return slot;
+    }
+
+    public Slot slot(FieldInfo field) {
+        Slot slot = find(field);
+        return slot != null ? slot : addSlot(field);
+    }
+
+    private synchronized Slot addSlot(FieldInfo field) {
+        Slot slot = find(field);
+        if (slot == null) {
+            slot = new Slot(this, field, slots);
+            slots = slot;
+        }
+        return slot;
+    }
+
+    /** Its own content, and that of what backs it. */
+    public int contents() {
+        int label = content;
+        Shadow inner = backing;
+        for (int depth = 0; inner != null && depth < MAX_DEPTH; depth++, inner = inner.backing) {
+            label = Labels.union(label, inner.content);
+        }
+        return label;
+    }
+
+    /** Adds to its content, and to that of what backs it. Returns whether any of them is external. */
+    public boolean change(int label) {
+        boolean anyExternal = false;
+        Shadow inner = this;
+        for (int depth = 0; inner != null && depth <= MAX_DEPTH; depth++, inner = inner.backing) {
+            inner.content = Labels.union(inner.content, label);
+            if (inner.nature == Nature.ARRAY) {
+                inner.base = Labels.union(inner.base, label);
+            }
+            anyExternal |= inner.external;
+        }
+        return anyExternal;
+    }
+
+    /** Takes on all that is known about the state of the object that it was copied from. */
+    public void copy(Shadow original) {
+        content = original.content;
+        base = original.base;
+        int[] labels = original.elements;
+        elements = labels == null ? null : labels.clone();
+        for (Slot from = original.slots; from != null; from = from.next) {
+            Slot to = slot(from.field);
+            to.label = from.label;
+            to.child = from.child;
+        }
+        if (original.hasParts()) {
+            include(original);
+        }
+    }
+
+    public boolean hasParts() {
+        return partCount > 0 || backing != null && backing.partCount > 0;
+    }
+
+    /** Notes that reading all of this object reads that one. */
+    public synchronized void include(Shadow part) {
+        if (part == this || partCount > 0 && parts[partCount - 1] == part) {
+            return;
+        } else if (partCount == MAX_PARTS) {
+            part.escaped = true;
+            return;
+        } else if (partCount == parts.length) {
+            parts = Arrays.copyOf(parts, Math.max(2, 2 * partCount));
+        }
+        parts[partCount++] = part;
+    }
+
+    /** Notes that this container holds that object. */
+    public void adopt(Shadow element) {
+        include(element);
+        if (!element.hasOwner()) {
+            element.ownBy(this, null);
+        }
+    }
+
+    /** The production field that holds this container, or one around or behind it. */
+    public Slot holder() {
+        return holder(MAX_DEPTH);
+    }
+
+    private Slot holder(int depth) {
+        Shadow inner = backing;
+        Shadow outer = owner;
+        Slot slot = ownerSlot;
+        Slot behind = inner != null && inner.nature.isContainer() && depth > 0 ? inner.holder(depth - 1) : null;
+        if (behind != null || outer == null) {
+            return behind;
+        } else if (slot != null) {
+            return slot.child == this && slot.field.isState ? slot : null;
+        }
+        return depth > 0 ? outer.holder(depth - 1) : null;
+    }
+
+    /** Whether a test holds it, or something that still leads to it. */
+    public boolean isReachable() {
+        return anyOwner(shadow -> shadow.held);
+    }
+
+    /** Whether this object passes the test, or one of those that lead to it. */
+    public boolean anyOwner(Predicate<Shadow> test) {
+        Shadow shadow = this;
+        for (int depth = 0; shadow != null && depth <= MAX_DEPTH; depth++) {
+            if (test.test(shadow)) {
+                return true;
+            }
+            shadow = shadow.hasOwner() ? shadow.owner : null;
+        }
+        return false;
+    }
+
+    boolean hasOwner() {
+        Slot slot = ownerSlot;
+        return owner != null && (slot == null || slot.child == this);
+    }
+
+    void ownBy(Shadow newOwner, Slot slot) {
+        owner = newOwner;
+        ownerSlot = slot;
+    }
+
+    void markLabels(BitSet live) {
+        live.set(content);
+        live.set(base);
+        for (Slot slot = slots; slot != null; slot = slot.next) {
+            live.set(slot.label);
+        }
+        int[] labels = elements;
+        for (int i = 0; labels != null && i < labels.length; i++) {
+            live.set(labels[i]);
+        }
+    }
+}

@@ -1,0 +1,68 @@
+package assertgap.agent.heap;
+
+import assertgap.agent.label.Labels;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.IdentityHashMap;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** Visits each shadow that some others lead to, once. It never touches the objects themselves. */
+public final class Walk {
+    private final boolean throughFields;
+    private final Consumer<Shadow> visitor;
+    private final Set<Shadow> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final Deque<Shadow> pending = new ArrayDeque<>();
+
+    public Walk(boolean throughFields, Consumer<Shadow> visitor) {
+        this.throughFields = throughFields;
+        this.visitor = visitor;
+    }
+
+    /** The label of all that is in a container and in those inside it. */
+    public static int nested(Shadow root) {
+        if (!root.hasParts() && (root.backing == null || root.backing.backing == null)) {
+            return root.contents();
+        }
+        int[] label = {Labels.EMPTY};
+        new Walk(false, shadow -> label[0] = Labels.union(label[0], shadow.content)).from(root);
+        return label[0];
+    }
+
+    /** The label of all that reflection could read, starting at the root. */
+    public static int everything(Shadow root) {
+        int[] label = {Labels.EMPTY};
+        new Walk(true, shadow -> {
+            label[0] = Labels.union(label[0], shadow.content, shadow.base);
+            eachSlot(shadow, slot -> label[0] = Labels.union(label[0], slot.label));
+        }).from(root);
+        return label[0];
+    }
+
+    public static void eachSlot(Shadow shadow, Consumer<Slot> visitor) {
+        for (Slot slot = shadow.slots; slot != null; slot = slot.next) {
+            visitor.accept(slot);
+        }
+    }
+
+    public void from(Shadow root) {
+        add(root);
+        for (Shadow shadow = pending.poll(); shadow != null; shadow = pending.poll()) {
+            visitor.accept(shadow);
+            add(shadow.backing);
+            for (Shadow part : shadow.parts) {
+                add(part);
+            }
+            for (Slot slot = throughFields ? shadow.slots : null; slot != null; slot = slot.next) {
+                add(slot.child);
+            }
+        }
+    }
+
+    private void add(Shadow shadow) {
+        if (shadow != null && seen.add(shadow)) {
+            pending.add(shadow);
+        }
+    }
+}

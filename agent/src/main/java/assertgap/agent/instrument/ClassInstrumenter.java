@@ -1,0 +1,145 @@
+package assertgap.agent.instrument;
+
+import static org.objectweb.asm.Opcodes.*;
+
+import assertgap.agent.output.Journal;
+import assertgap.agent.program.ClassInfo;
+import assertgap.agent.program.Library;
+import assertgap.agent.program.Line;
+import assertgap.agent.program.MethodInfo;
+import assertgap.agent.program.Program;
+import assertgap.agent.program.Role;
+import assertgap.agent.program.SourceFile;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.MethodTooLargeException;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.InsnList;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/** Instruments a class without changing its shape. A method that grows too large gets plain coverage, or nothing. */
+public final class ClassInstrumenter {
+    private final ClassNode type = new ClassNode();
+    private final SourceFile source;
+    private final List<Code> codes = new ArrayList<>();
+    private final ClassPoints points;
+
+    private ClassInstrumenter(ClassReader reader, SourceFile source) {
+        this.source = source;
+        reader.accept(type, ClassReader.EXPAND_FRAMES);
+        for (MethodNode method : type.methods) {
+            if (method.instructions.size() > 0 && !method.name.startsWith("$jacoco")) {
+                codes.add(new Code(method));
+            }
+        }
+        points = new ClassPoints(type, source, codes);
+    }
+
+    public static byte[] instrument(ClassReader reader, SourceFile source, ClassLoader loader, Journal journal) {
+        Set<String> tooLarge = new HashSet<>();
+        Set<String> farTooLarge = new HashSet<>();
+        while (true) {
+            ClassInstrumenter attempt = new ClassInstrumenter(reader, source);
+            try {
+                byte[] bytes = attempt.rewrite(reader, loader, tooLarge, farTooLarge);
+                attempt.describe(journal);
+                return bytes;
+            } catch (MethodTooLargeException overflow) {
+                String method = overflow.getMethodName() + overflow.getDescriptor();
+                if (!tooLarge.add(method) && !farTooLarge.add(method)) {
+                    throw overflow;
+                }
+            }
+        }
+    }
+
+    /** Reports the lines of a class that no test loaded. */
+    static void describe(ClassReader reader, SourceFile source, Journal journal) {
+        new ClassInstrumenter(reader, source).describe(journal);
+    }
+
+    private void describe(Journal journal) {
+        if (source.kind == SourceFile.Kind.PRODUCTION) {
+            journal.write(points.describe());
+        }
+    }
+
+    private byte[] rewrite(ClassReader reader, ClassLoader loader, Set<String> tooLarge, Set<String> farTooLarge) {
+        ClassInfo owner = describeClass(loader);
+        List<MethodInfo> infos = new ArrayList<>();
+        for (Code code : codes) {
+            infos.add(describeMethod(owner, code));
+        }
+        for (int i = 0; i < codes.size(); i++) {
+            Code code = codes.get(i);
+            String name = code.method.name + code.method.desc;
+            if (!code.isAncient && !tooLarge.contains(name)) {
+                new MethodInstrumenter(code, infos.get(i), points).instrument((type.version & 0xFFFF) >= V1_6);
+            } else if (!farTooLarge.contains(name)) {
+                cover(code, infos.get(i));
+            }
+        }
+        ClassWriter writer = new ClassWriter(reader, ClassWriter.COMPUTE_MAXS);
+        type.accept(writer);
+        byte[] bytes = writer.toByteArray();
+        Program.add(owner);
+        return bytes;
+    }
+
+    private ClassInfo describeClass(ClassLoader loader) {
+        List<String> supertypes = new ArrayList<>(type.interfaces);
+        supertypes.add(type.superName);
+        ClassInfo owner = new ClassInfo(type.name, source, supertypes, loader);
+        type.fields.forEach(field -> owner.declare(field.name, (field.access & ACC_SYNTHETIC) != 0));
+        return owner;
+    }
+
+    private MethodInfo describeMethod(ClassInfo owner, Code code) {
+        MethodNode method = code.method;
+        boolean buildsRecord = "java/lang/Record".equals(type.superName) && method.name.equals("<init>");
+        int parameters = Type.getArgumentTypes(method.desc).length;
+        MethodInfo info = new MethodInfo(owner, method.name, method.desc, parameters, points.methodPoint(code),
+                buildsRecord || !points.isWritten(method));
+        for (int i = 0; info.isTest && i < code.blocks.size(); i++) {
+            for (AbstractInsnNode instruction : code.blocks.get(i).instructions) {
+                if (isAssertion(instruction)) {
+                    owner.assertionsOf(info.enclosing).add(points.assertionLine(code.lineOf(instruction)));
+                }
+            }
+        }
+        return info;
+    }
+
+    private boolean isAssertion(AbstractInsnNode instruction) {
+        if (!(instruction instanceof MethodInsnNode) || Control.alwaysFails(instruction)) {
+            return false;
+        }
+        MethodInsnNode call = (MethodInsnNode) instruction;
+        return call.owner.equals(type.name) ? call.name.startsWith("assert") : Library.rolesIn(call.owner, call.name).contains(Role.ASSERTS);
+    }
+
+    private void cover(Code code, MethodInfo info) {
+        for (Block block : code.blocks) {
+            Line last = null;
+            for (AbstractInsnNode instruction : block.instructions) {
+                Line line = points.line(code, code.lineOf(instruction));
+                if (line != last && (line.isProduction() || last == null && block.index == 0)) {
+                    InsnList probe = new InsnList();
+                    probe.add(Emitter.constantOf(line.id));
+                    probe.add(Emitter.constantOf(info.isInitialiser ? 1 : 0));
+                    probe.add(Hook.COVER.call());
+                    code.method.instructions.insertBefore(instruction, probe);
+                }
+                last = line;
+            }
+        }
+        StackMaps.update(code.method, null);
+    }
+}

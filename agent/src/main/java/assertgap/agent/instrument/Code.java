@@ -1,0 +1,182 @@
+package assertgap.agent.instrument;
+
+import static org.objectweb.asm.Opcodes.*;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.objectweb.asm.ConstantDynamic;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.JumpInsnNode;
+import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.LdcInsnNode;
+import org.objectweb.asm.tree.LineNumberNode;
+import org.objectweb.asm.tree.LookupSwitchInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TableSwitchInsnNode;
+import org.objectweb.asm.tree.TryCatchBlockNode;
+import org.objectweb.asm.tree.VarInsnNode;
+
+/** A method's original instructions, cut into basic blocks, each with its line. */
+final class Code {
+    final MethodNode method;
+    final List<Block> blocks = new ArrayList<>();
+    /** It uses subroutines, so its stack cannot be followed. */
+    boolean isAncient;
+
+    private final Map<LabelNode, Block> targets = new HashMap<>();
+    private final Map<AbstractInsnNode, Integer> lines = new HashMap<>();
+    private final AbstractInsnNode[] nodes;
+    private final Map<AbstractInsnNode, Integer> positions = new HashMap<>();
+
+    Code(MethodNode method) {
+        this.method = method;
+        nodes = method.instructions.toArray();
+        cut();
+        blocks.forEach(this::connect);
+        for (TryCatchBlockNode range : method.tryCatchBlocks) {
+            targets.get(range.handler).handles.add(range);
+        }
+        if (!isAncient) {
+            measureStack();
+        }
+    }
+
+    /** Zero where the class file does not say. */
+    int lineOf(AbstractInsnNode instruction) {
+        return lines.get(instruction);
+    }
+
+    /** The original node that followed the instruction. */
+    AbstractInsnNode nodeAfter(AbstractInsnNode instruction) {
+        return nodes[positions.get(instruction) + 1];
+    }
+
+    boolean isIn(TryCatchBlockNode range, AbstractInsnNode instruction) {
+        int position = positions.get(instruction);
+        return positions.get(range.start) < position && position < positions.get(range.end);
+    }
+
+    private void cut() {
+        Set<LabelNode> leaders = new HashSet<>();
+        method.tryCatchBlocks.forEach(range -> leaders.add(range.handler));
+        method.instructions.forEach(instruction -> leaders.addAll(jumpTargets(instruction)));
+        int probes = jacocoVariable();
+        int skipped = 0;
+        int line = 0;
+        Block block = null;
+        for (AbstractInsnNode node : method.instructions) {
+            positions.put(node, positions.size());
+            if (node instanceof LineNumberNode) {
+                line = ((LineNumberNode) node).line;
+            } else if (leaders.contains(node)) {
+                block = block != null && block.instructions.isEmpty() ? block : newBlock();
+                targets.put((LabelNode) node, block);
+            } else if (node.getOpcode() == ALOAD && ((VarInsnNode) node).var == probes) {
+                // The index, the constant true and the store follow.
+                skipped = 3;
+            } else if (node.getOpcode() >= 0 && skipped-- <= 0) {
+                block = block == null ? newBlock() : block;
+                block.instructions.add(node);
+                lines.put(node, line);
+                isAncient |= node.getOpcode() == JSR || node.getOpcode() == RET;
+                block = fallsThrough(node) && jumpTargets(node).isEmpty() ? block : null;
+            }
+        }
+    }
+
+    /** The variable in which JaCoCo keeps its probes, or -1. */
+    private int jacocoVariable() {
+        AbstractInsnNode node = method.instructions.getFirst();
+        while (node.getOpcode() < 0) {
+            node = node.getNext();
+        }
+        Object constant = node instanceof LdcInsnNode ? ((LdcInsnNode) node).cst : null;
+        String name = node instanceof MethodInsnNode ? ((MethodInsnNode) node).name
+                : constant instanceof ConstantDynamic ? ((ConstantDynamic) constant).getName() : "";
+        for (int i = 0; name.startsWith("$jacoco") && i < 4 && node != null; i++, node = node.getNext()) {
+            if (node.getOpcode() == ASTORE) {
+                return ((VarInsnNode) node).var;
+            }
+        }
+        return -1;
+    }
+
+    private Block newBlock() {
+        Block block = new Block(blocks.size());
+        blocks.add(block);
+        return block;
+    }
+
+    private void connect(Block block) {
+        if (fallsThrough(block.last()) && block.index + 1 < blocks.size()) {
+            link(block, blocks.get(block.index + 1));
+        }
+        for (LabelNode target : jumpTargets(block.last())) {
+            link(block, targets.get(target));
+        }
+    }
+
+    private static void link(Block from, Block to) {
+        if (!from.successors.contains(to)) {
+            from.successors.add(to);
+            to.predecessors.add(from);
+        }
+    }
+
+    private void measureStack() {
+        Deque<Block> pending = new ArrayDeque<>();
+        for (Block block : blocks) {
+            if (block.index == 0 || !block.handles.isEmpty()) {
+                block.depth = block.handles.isEmpty() ? 0 : 1;
+                pending.add(block);
+            }
+        }
+        for (Block block = pending.poll(); block != null; block = pending.poll()) {
+            int depth = block.depth;
+            for (AbstractInsnNode instruction : block.instructions) {
+                StackEffect effect = StackEffect.of(instruction);
+                depth += effect.pushes - effect.pops;
+            }
+            for (Block successor : block.successors) {
+                if (successor.depth == Block.UNREACHABLE) {
+                    successor.depth = depth;
+                    pending.add(successor);
+                }
+            }
+        }
+    }
+
+    static boolean returns(AbstractInsnNode instruction) {
+        return instruction.getOpcode() >= IRETURN && instruction.getOpcode() <= RETURN;
+    }
+
+    static boolean fallsThrough(AbstractInsnNode instruction) {
+        int opcode = instruction.getOpcode();
+        return !returns(instruction) && opcode != GOTO && opcode != ATHROW && opcode != TABLESWITCH && opcode != LOOKUPSWITCH;
+    }
+
+    static List<LabelNode> jumpTargets(AbstractInsnNode instruction) {
+        if (instruction instanceof JumpInsnNode) {
+            return Collections.singletonList(((JumpInsnNode) instruction).label);
+        } else if (instruction instanceof TableSwitchInsnNode) {
+            return withDefault(((TableSwitchInsnNode) instruction).labels, ((TableSwitchInsnNode) instruction).dflt);
+        } else if (instruction instanceof LookupSwitchInsnNode) {
+            return withDefault(((LookupSwitchInsnNode) instruction).labels, ((LookupSwitchInsnNode) instruction).dflt);
+        }
+        return Collections.emptyList();
+    }
+
+    private static List<LabelNode> withDefault(List<LabelNode> cases, LabelNode otherwise) {
+        List<LabelNode> labels = new ArrayList<>(cases);
+        labels.add(otherwise);
+        return labels;
+    }
+}

@@ -1,0 +1,117 @@
+package assertgap.agent.label;
+
+import java.util.Arrays;
+
+/**
+ * Immutable sets of atoms, as sorted arrays of words. An atom is a line, a statement that writes, or one write.
+ *
+ * <p>A word holds its index and then 14 neighbouring atoms in three planes. Each plane is a subset of the one
+ * before: in the slice; not only through a guard that never fired; by value alone.
+ */
+public final class Atoms {
+    public static final long[] NONE = {};
+
+    /** The value came from test code. */
+    public static final int INPUT = 0;
+    /** The value came from a clock or a random source. */
+    public static final int CLOCK = 1;
+    /** The memory budget ran out before the value was computed. */
+    public static final int LOST = 2;
+    /** The value is an assertion that compares field by field. */
+    public static final int REFLECTIVE = 3;
+    /** The value is a check on a response that reads only what it names. */
+    public static final int NARROW = 4;
+    public static final int FIRST_POINT = 5;
+
+    private static final int WIDTH = 14;
+    private static final int INDEX_SHIFT = 3 * WIDTH;
+    private static final long IN_ALL_PLANES = 1L | 1L << WIDTH | 1L << 2 * WIDTH;
+
+    /** Atoms from here to {@link #LIMIT} name single writes, and never leave the JVM. */
+    public static final int FIRST_WRITE = WIDTH << 20;
+    public static final int LIMIT = WIDTH << 22;
+
+    private Atoms() {}
+
+    public static long[] of(int atom) {
+        return new long[] {(long) (atom / WIDTH) << INDEX_SHIFT | IN_ALL_PLANES << atom % WIDTH};
+    }
+
+    /** Returns one of its arguments if that already holds the other. */
+    public static long[] union(long[] left, long[] right) {
+        long[] merged = new long[left.length + right.length];
+        int i = 0;
+        int j = 0;
+        int size = 0;
+        boolean exceedsLeft = false;
+        boolean exceedsRight = false;
+        while (i < left.length || j < right.length) {
+            long leftIndex = i < left.length ? left[i] >>> INDEX_SHIFT : Long.MAX_VALUE;
+            long rightIndex = j < right.length ? right[j] >>> INDEX_SHIFT : Long.MAX_VALUE;
+            long fromLeft = leftIndex <= rightIndex ? left[i++] : 0;
+            long fromRight = rightIndex <= leftIndex ? right[j++] : 0;
+            long word = fromLeft | fromRight;
+            exceedsLeft |= word != fromLeft;
+            exceedsRight |= word != fromRight;
+            merged[size++] = word;
+        }
+        return !exceedsLeft ? left : !exceedsRight ? right : Arrays.copyOf(merged, size);
+    }
+
+    /** The same atoms, in the first {@code planes} planes only. */
+    static long[] demoted(long[] set, int planes) {
+        long kept = -1L << INDEX_SHIFT | (1L << planes * WIDTH) - 1;
+        long[] demoted = new long[set.length];
+        for (int i = 0; i < set.length; i++) {
+            demoted[i] = set[i] & kept;
+        }
+        return demoted;
+    }
+
+    public static long[] without(long[] set, int atom) {
+        int position = find(set, atom);
+        if (position < 0) {
+            return set;
+        }
+        long[] rest = set.clone();
+        rest[position] &= ~(IN_ALL_PLANES << atom % WIDTH);
+        return rest;
+    }
+
+    /** How many planes hold the atom: 0 if it is absent, 3 if it is there by value. */
+    public static int strength(long[] set, int atom) {
+        int position = find(set, atom);
+        return position < 0 ? 0 : Long.bitCount(set[position] & IN_ALL_PLANES << atom % WIDTH);
+    }
+
+    public static boolean holdsByValue(long[] set, int atom) {
+        return strength(set, atom) == 3;
+    }
+
+    /** The words of the atoms that are not single writes. */
+    public static long[] points(long[] set) {
+        int size = 0;
+        while (size < set.length && set[size] >>> INDEX_SHIFT < FIRST_WRITE / WIDTH) {
+            size++;
+        }
+        return Arrays.copyOf(set, size);
+    }
+
+    private static int find(long[] set, int atom) {
+        long wanted = atom / WIDTH;
+        int low = 0;
+        int high = set.length - 1;
+        while (low <= high) {
+            int middle = low + high >>> 1;
+            long index = set[middle] >>> INDEX_SHIFT;
+            if (index == wanted) {
+                return middle;
+            } else if (index < wanted) {
+                low = middle + 1;
+            } else {
+                high = middle - 1;
+            }
+        }
+        return -1;
+    }
+}

@@ -1,0 +1,120 @@
+package assertgap.agent.output;
+
+import assertgap.agent.boundary.Boundaries;
+import assertgap.agent.heap.Shadow;
+import assertgap.agent.heap.Step;
+import assertgap.agent.heap.Write;
+import assertgap.agent.label.Atoms;
+import assertgap.agent.label.Labels;
+import assertgap.agent.program.Site;
+import assertgap.agent.run.Runs;
+import assertgap.agent.run.Sink;
+import assertgap.agent.run.TestRun;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Writes down what each test did as it ends. It states facts; the verdicts are made in Rust. */
+public final class Recorder implements Boundaries.Listener {
+    private static final Sink[] SINKS = Sink.values();
+
+    private final Journal journal;
+
+    public Recorder(Journal journal) {
+        this.journal = journal;
+    }
+
+    @Override
+    public void started(String testId) {
+        Runs.start(testId);
+    }
+
+    @Override
+    public void finished(String testId, Boundaries.Outcome outcome) {
+        Runs.finish((run, nanos) -> write(run, outcome.name(), nanos));
+    }
+
+    /** The JVM is ending. */
+    public void close() {
+        Runs.running().forEach(run -> write(run, "UNFINISHED", 0));
+        write(Runs.OUTSIDE, "PASSED", 0);
+    }
+
+    private void write(TestRun run, String outcome, long nanos) {
+        Json json = new Json().open("test").field("id", run.id()).field("outcome", outcome).field("nanos", nanos);
+        json.field("assertions", run.assertionCount()).field("inexact", run.inexact());
+        json.numbers("idle", run.idleAssertions().stream().map(line -> line.number).collect(Collectors.toList()));
+        json.numbers("points", run.points().stream()::iterator).list("sinks");
+        long[][] consumed = new long[SINKS.length][];
+        for (Sink sink : SINKS) {
+            consumed[sink.ordinal()] = run.consumed(sink);
+            json.row((Object) Atoms.points(consumed[sink.ordinal()]));
+        }
+        addWrites(json.endList(), run.writes(), consumed);
+        writeAfterNewSites(json.close());
+    }
+
+    private synchronized void writeAfterNewSites(Json test) {
+        for (Site site : Site.takeNew()) {
+            Json json = new Json().open("site").field("point", site.point).field("line", site.line.point);
+            journal.write(json.field("kind", site.kind.name()).field("member", site.member).close());
+        }
+        journal.write(test);
+    }
+
+    private static void addWrites(Json json, List<Write> writes, long[][] consumed) {
+        Map<List<Object>, Boolean> updates = new HashMap<>();
+        Set<List<Object>> rows = new LinkedHashSet<>();
+        for (Write write : writes) {
+            if (!write.unchanged && write.site.kind != Site.Kind.MOCK_CALL) {
+                boolean checked = Atoms.strength(consumed[Sink.ORACLE.ordinal()], write.atom) > 0;
+                updates.merge(Arrays.asList(write.site, write.object), checked, Boolean::logicalOr);
+            }
+            Step step = write.step;
+            if (step.inBody()) {
+                String type = write.object.type == null ? "" : write.object.type.getName();
+                rows.add(Arrays.asList(write.site.point, step.line, step.entry.point, type, factsOf(write), strengths(write, consumed)));
+            }
+        }
+        json.field("updates", updates.size()).field("checked_updates", updates.values().stream().filter(checked -> checked).count());
+        json.list("writes");
+        rows.forEach(row -> json.row(row.toArray()));
+        json.endList();
+    }
+
+    /** Two bits for each sink. */
+    private static int strengths(Write write, long[][] consumed) {
+        int strengths = 0;
+        for (int sink = 0; sink < consumed.length; sink++) {
+            strengths |= Atoms.strength(consumed[sink], write.atom) << 2 * sink;
+        }
+        return strengths;
+    }
+
+    /** One bit for each, in the order of {@code Fact} in {@code src/trace/record/format.rs}. */
+    private static int factsOf(Write write) {
+        Shadow object = write.object;
+        long[] value = Labels.atoms(write.value);
+        boolean[] facts = {
+            write.unchanged,
+            write.lasts(),
+            object.held,
+            object.isReachable(),
+            write.passedIn,
+            object.birth == write.step,
+            object.anyOwner(owner -> owner.outputOf == write.step),
+            Atoms.holdsByValue(value, Atoms.INPUT),
+            Atoms.holdsByValue(value, Atoms.CLOCK),
+            write.step.entry.isConstructor(),
+        };
+        int bits = 0;
+        for (int i = 0; i < facts.length; i++) {
+            bits |= facts[i] ? 1 << i : 0;
+        }
+        return bits;
+    }
+}

@@ -1,0 +1,40 @@
+package assertgap.agent.program;
+
+import assertgap.agent.label.Labels;
+
+/** A line of one class. Production lines have points, and so do those of assertions. */
+public final class Line {
+    public static final int NO_POINT = -1;
+    public static final Line NONE = new Line(0, NO_POINT, NO_POINT, Labels.EMPTY);
+
+    public final int number;
+    public final int point;
+    /** What every value computed on the line carries. */
+    public final int label;
+    public final int id;
+    /** The first of the points of its {@link Case}s, for a production line. */
+    private final int cases;
+
+    /** Something that a value did on a line, which tests that cover the line may not all see. */
+    public enum Case {
+        BOUNDARY,
+        RETURNED_ZERO,
+        RETURNED_OTHER
+    }
+
+    public Line(int number, int point, int cases, int label) {
+        this.number = number;
+        this.point = point;
+        this.label = label;
+        this.cases = cases;
+        this.id = Program.LINES.add(this);
+    }
+
+    public boolean isProduction() {
+        return cases != NO_POINT;
+    }
+
+    public int pointOf(Case seen) {
+        return cases + seen.ordinal();
+    }
+}

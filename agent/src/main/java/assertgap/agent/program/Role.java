@@ -1,0 +1,63 @@
+package assertgap.agent.program;
+
+/** What a library method does. A method may have several roles; {@code docs/agent.md} describes them. */
+public enum Role {
+    ASSERTS,
+    FAILS,
+    MESSAGE_FIRST,
+    MESSAGE_LAST,
+    /** Starts a fluent assertion. */
+    SUBJECT,
+    /** Continues a fluent assertion, and checks nothing. */
+    NAVIGATES,
+    /** Sets a failure message. */
+    DESCRIBES,
+    /** Looks at a reference, and not inside its object. */
+    SHALLOW,
+    /** Reads or sets fields by reflection. */
+    REFLECTS,
+
+    MOCKS,
+    STUBS,
+    LENIENT,
+    VERIFIES,
+    MATCHES,
+    WILDCARD,
+    CAPTURES,
+    /** From here on, or under this runner, extension or rule, an unused stub fails the test. */
+    STRICT,
+
+    REQUESTS,
+    /** Checks a response, without reading its body. */
+    NARROW,
+    /** Selects the parts of a response's body that its first argument names. */
+    SELECTS,
+    /** Reads a response: all of it, unless given a narrow check. */
+    RESPONSE,
+
+    LOGS,
+    CLOCK,
+    /** Not in the JDK, but as free of hidden effects. */
+    PLAIN,
+    READS,
+    WRITES,
+    RESIZES,
+    /** Moves a cursor, and leaves what it runs over as it was. */
+    ADVANCES,
+    /** Its result is backed by its receiver, or else by its first argument. */
+    VIEW,
+    /** Returns something that its receiver holds. */
+    ELEMENT,
+    /** Changes its first argument. */
+    FILLS_FIRST,
+    /** Changes the last of its arguments that is an array or container. */
+    FILLS_LAST,
+    /** Throws unless its inputs are right. */
+    DEMANDS,
+    /** Reads the containers inside its inputs, too. */
+    NESTED,
+    /** Reads or changes the world outside the heap. */
+    EXTERNAL,
+    /** May return what another thread computed. */
+    AWAITS
+}

@@ -1,0 +1,121 @@
+package assertgap.agent.run;
+
+import assertgap.agent.heap.Nature;
+import assertgap.agent.heap.Shadow;
+import assertgap.agent.heap.Walk;
+import assertgap.agent.label.Labels;
+import assertgap.agent.program.CallSite;
+import assertgap.agent.program.Role;
+import java.util.Arrays;
+
+/** The call that a frame is making. Only when it ends is it known whether instrumented code took it. */
+public final class Call {
+    private static final int UNKNOWN = -1;
+
+    final Frame frame;
+    /** Null between calls. */
+    CallSite site;
+    Object receiver;
+    int receiverLabel;
+    /** The line of the call, and what governs it. */
+    int here;
+    int count;
+    /** Null for a primitive. */
+    Object[] arguments = new Object[4];
+    int[] labels = new int[4];
+    /** The size of the receiver before the call, where {@link Containers} needs it. */
+    int sizeBefore;
+
+    /** An instrumented method took the call directly. */
+    boolean entered;
+    /** What that method returned, or else what all callbacks did. */
+    int results;
+    /** The library called test code back. */
+    boolean ranTestCode;
+    /** The last exception that a callback threw into the library. */
+    Shadow thrown;
+    private int given;
+
+    Call(Frame frame) {
+        this.frame = frame;
+    }
+
+    /** A hook: the next argument is a reference. */
+    public Call pass(Object argument, int label) {
+        arguments[count] = argument;
+        labels[count++] = label;
+        return this;
+    }
+
+    /** A hook: the next argument is a primitive. */
+    public Call pass(int label) {
+        labels[count++] = label;
+        return this;
+    }
+
+    void begin(CallSite newSite, Object newReceiver, int newReceiverLabel, int newHere) {
+        if (newSite.parameters > labels.length) {
+            arguments = new Object[newSite.parameters];
+            labels = new int[newSite.parameters];
+        }
+        site = newSite;
+        receiver = newReceiver;
+        receiverLabel = newReceiverLabel;
+        here = newHere;
+        count = 0;
+        entered = false;
+        results = Labels.EMPTY;
+        ranTestCode = false;
+        given = UNKNOWN;
+    }
+
+    /** Keeps no object alive. */
+    void end() {
+        site = null;
+        receiver = null;
+        thrown = null;
+        Arrays.fill(arguments, 0, count, null);
+    }
+
+    /** All that a library has to work with: the operands, what is in them, and what callbacks have returned so far. */
+    int inputs() {
+        if (given == UNKNOWN) {
+            boolean nested = site.has(Role.NESTED);
+            given = Labels.union(here, receiverLabel, contents(receiver, nested));
+            for (int i = 0; i < count; i++) {
+                given = Labels.union(given, labels[i], contents(arguments[i], nested));
+            }
+        }
+        return Labels.union(given, results);
+    }
+
+    /** The same, less the receiver. */
+    int operands() {
+        int label = Labels.union(here, results);
+        for (int i = 0; i < count; i++) {
+            label = Labels.union(label, labels[i], contents(arguments[i], false));
+        }
+        return label;
+    }
+
+    /** Whether the callee is a library of which nothing is known. */
+    boolean isOpaque() {
+        if (!site.roles().isEmpty() && Nature.of(receiver) != Nature.FOREIGN) {
+            return false;
+        }
+        switch (Nature.of(receiver)) {
+            case FOREIGN:
+                // Another library's list or stream does what the JDK's interface says; a proxy may do anything.
+                return site.roles().isEmpty() || site.has(Role.EXTERNAL);
+            case PROJECT:
+                return !Nature.extendsOnlyJdk(receiver.getClass());
+            default:
+                return receiver == null && !site.owner.startsWith("java/");
+        }
+    }
+
+    int contents(Object operand, boolean nested) {
+        Shadow shadow = frame.findShadow(operand);
+        return shadow == null ? Labels.EMPTY : nested ? Walk.nested(shadow) : shadow.contents();
+    }
+}

@@ -1,0 +1,133 @@
+package assertgap.agent.run;
+
+import assertgap.agent.heap.Nature;
+import assertgap.agent.heap.Shadow;
+import assertgap.agent.heap.Step;
+import assertgap.agent.label.Labels;
+import assertgap.agent.program.Line;
+import assertgap.agent.program.MethodInfo;
+import assertgap.agent.program.Program;
+
+/** The hook at the start of a method: it finds who called, for which test, and from which line of that test. */
+public final class Entries {
+    private Entries() {}
+
+    /** {@code self} is null in static methods and constructors. */
+    public static Frame enter(Object self, int methodId) {
+        ThreadState thread = ThreadState.current();
+        Frame parent = thread.top;
+        if (parent.child == null) {
+            parent.child = new Frame(thread, parent);
+        }
+        Frame frame = parent.child;
+        MethodInfo method = Program.METHODS.get(methodId);
+        frame.method = method;
+        frame.self = self;
+        frame.selfShadow = self == parent.self ? parent.selfShadow : null;
+        frame.line = Line.NONE;
+        frame.lastNeeded = Labels.EMPTY;
+        frame.initialising = parent.initialising || method.isInitialiser;
+        boolean constructsTest = method.isTest && method.isConstructor();
+        frame.run = frame.initialising ? Runs.OUTSIDE : thread.runFor(parent.run, constructsTest);
+        frame.step = frame.run == parent.run ? parent.step : null;
+        link(frame, parent.call);
+        if (method.isTest) {
+            enterTestCode(frame);
+        } else {
+            enterProduction(frame);
+        }
+        thread.top = frame;
+        return frame;
+    }
+
+    private static void link(Frame frame, Call call) {
+        if (call.site == null || frame.method.isInitialiser) {
+            frame.entry = Frame.Entry.ROOT;
+            linkRoot(frame);
+        } else if (!call.entered && isCallee(frame, call)) {
+            frame.entry = Frame.Entry.DIRECT;
+            frame.control = Labels.steer(Labels.union(call.here, call.receiverLabel));
+            call.entered = true;
+        } else {
+            frame.entry = Frame.Entry.CALLBACK;
+            frame.input = call.inputs();
+            frame.control = Labels.steer(frame.input);
+            call.ranTestCode |= frame.method.isTest;
+        }
+    }
+
+    private static boolean isCallee(Frame frame, Call call) {
+        if (call.site.signature == frame.method.signature) {
+            // A proxy passes the call on to its target.
+            return call.receiver == frame.self || frame.self != null && Nature.of(call.receiver) == Nature.FOREIGN;
+        }
+        return frame.method.isLambda && frame.method.parameters >= call.count && Nature.of(call.receiver) == Nature.LAMBDA;
+    }
+
+    private static void linkRoot(Frame frame) {
+        TestRun run = frame.run;
+        boolean helps = frame.thread.helps(run);
+        frame.input = helps ? Labels.union(Labels.INPUT, run.handedOff, run.background) : Labels.EMPTY;
+        frame.control = Labels.steer(frame.input);
+        if (frame.method.isTest && frame.method.parameters > 0) {
+            frame.input = Labels.union(frame.input, frame.thread.provided());
+        }
+    }
+
+    private static void enterTestCode(Frame frame) {
+        TestRun run = frame.run;
+        if (frame.entry != Frame.Entry.DIRECT && frame.step == null) {
+            Frame.hold(frame.self, frame);
+        }
+        if (frame.entry == Frame.Entry.ROOT && frame.self != null && !frame.thread.helps(run)) {
+            run.testClass = frame.self.getClass();
+        }
+        if (frame.method.name == run.methodName && run.bodyMethod == null) {
+            run.body = frame;
+            run.bodyMethod = frame.method;
+        } else if (frame.entry == Frame.Entry.DIRECT && !frame.parent.method.isTest) {
+            Writes.giveOut(frame.parent.call);
+        }
+    }
+
+    private static void enterProduction(Frame frame) {
+        if (frame.method.point != Line.NO_POINT) {
+            frame.run.hit(frame.method.point);
+        }
+        if (frame.step == null) {
+            frame.step = new Step(bodyLine(frame), frame.method, frame.run.serial);
+            if (frame.entry == Frame.Entry.DIRECT) {
+                passIn(frame.parent.call);
+            }
+        } else if (MockDetector.isActive() && frame.entry == Frame.Entry.DIRECT && frame.self != frame.parent.self) {
+            Shadow spy = frame.shadow(frame.self);
+            if (spy != null && MockDetector.isMock(spy, frame.self)) {
+                frame.run.mocks.spiedOn(frame.parent.call, spy);
+            }
+        }
+    }
+
+    private static int bodyLine(Frame frame) {
+        TestRun run = frame.run;
+        MethodInfo test = run.bodyMethod;
+        if (test == null) {
+            return Step.FIXTURE;
+        }
+        for (Frame caller = frame.parent; caller.parent != null; caller = caller.parent) {
+            if (caller.method == test || caller.method.isLambda && caller.method.enclosing == test.name && caller.method.owner == test.owner) {
+                return caller.line.number;
+            }
+        }
+        Frame body = run.body;
+        return body == null ? Step.FIXTURE : body.line.number;
+    }
+
+    private static void passIn(Call call) {
+        for (int i = 0; i < call.count; i++) {
+            Shadow argument = call.frame.findShadow(call.arguments[i]);
+            if (argument != null) {
+                Writes.markPassedIn(argument);
+            }
+        }
+    }
+}

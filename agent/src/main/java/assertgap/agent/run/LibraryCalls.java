@@ -1,0 +1,128 @@
+package assertgap.agent.run;
+
+import assertgap.agent.heap.Nature;
+import assertgap.agent.heap.Shadow;
+import assertgap.agent.heap.Walk;
+import assertgap.agent.label.Labels;
+import assertgap.agent.program.CallSite;
+import assertgap.agent.program.Role;
+
+/** Works out what a call did when no instrumented method took it. In doubt, everything depends on everything. */
+final class LibraryCalls {
+    private LibraryCalls() {}
+
+    /** Returns the label of the result. */
+    static int returned(Call call, Object result) {
+        Frame frame = call.frame;
+        CallSite site = call.site;
+        Shadow mock = mock(call);
+        if (mock != null) {
+            return frame.run.mocks.called(call, mock, result, false);
+        } else if (site.has(Role.LOGS)) {
+            return call.here;
+        } else if (frame.method.isTest && Oracles.covers(site)) {
+            return Oracles.returned(call, result);
+        } else if (frame.method.isTest) {
+            frame.run.mocks.prepare(call, result);
+        }
+        if (site.isConstructor() && result instanceof Throwable) {
+            return newException(call, result);
+        }
+        int inputs = Labels.union(call.inputs(), hiddenInputs(call, result));
+        if (site.has(Role.DEMANDS) || site.has(Role.ASSERTS)) {
+            frame.run.consume(Sink.NEEDED, inputs);
+        }
+        return Labels.union(inputs, Containers.update(call, result, inputs));
+    }
+
+    /** Returns the label of the throw. */
+    static int threw(Call call) {
+        Shadow mock = mock(call);
+        if (mock != null) {
+            return call.frame.run.mocks.called(call, mock, null, true);
+        }
+        return Labels.union(call.inputs(), hiddenInputs(call, null));
+    }
+
+    /** Code that the agent cannot follow now has the object. Returns the label of all that it could read there. */
+    static int escape(Shadow object) {
+        new Walk(true, shadow -> shadow.escaped = true).from(object);
+        return Walk.everything(object);
+    }
+
+    private static Shadow mock(Call call) {
+        if (!MockDetector.isActive()) {
+            return null;
+        }
+        Nature nature = Nature.of(call.receiver);
+        boolean possible = nature == Nature.PROJECT || nature == Nature.FOREIGN;
+        Shadow shadow = possible ? call.frame.shadow(call.receiver) : call.frame.findShadow(call.receiver);
+        return MockDetector.isMock(shadow, call.receiver) ? shadow : null;
+    }
+
+    /** The message is inside the exception, so that expecting only its type does not check the message. */
+    private static int newException(Call call, Object exception) {
+        Shadow shadow = call.frame.shadow(exception);
+        if (shadow != null) {
+            shadow.change(call.inputs());
+        }
+        return call.here;
+    }
+
+    /** What the call reads besides its operands and their contents. */
+    private static int hiddenInputs(Call call, Object result) {
+        CallSite site = call.site;
+        TestRun run = call.frame.run;
+        int label = site.has(Role.CLOCK) ? Labels.CLOCK : Labels.EMPTY;
+        if (site.has(Role.REFLECTS) && !call.site.name.equals("invoke")) {
+            label = Labels.union(label, reflect(call));
+        }
+        boolean opaque = call.isOpaque();
+        if (opaque) {
+            label = Labels.union(label, handOver(call, result));
+        }
+        if (opaque || site.has(Role.EXTERNAL)) {
+            int given = Labels.union(call.inputs(), label);
+            run.consume(Sink.ESCAPED, given);
+            run.background = Labels.union(run.background, given);
+        }
+        if (opaque || site.has(Role.EXTERNAL) || site.has(Role.AWAITS)) {
+            label = Labels.union(label, run.background);
+        }
+        return call.frame.method.isTest ? Labels.union(label, run.response.readBy(call)) : label;
+    }
+
+    private static int reflect(Call call) {
+        int label = Labels.EMPTY;
+        boolean sets = call.site.name.startsWith("set") || call.site.name.startsWith("writeField");
+        for (int i = 0; i < call.count; i++) {
+            Shadow argument = call.frame.findShadow(call.arguments[i]);
+            if (argument != null && sets && i == 0) {
+                argument.base = Labels.union(argument.base, call.inputs());
+            } else if (argument != null) {
+                label = Labels.union(label, Walk.everything(argument));
+            }
+        }
+        return label;
+    }
+
+    private static int handOver(Call call, Object result) {
+        int label = Labels.EMPTY;
+        for (int i = 0; i < call.count; i++) {
+            Shadow argument = call.frame.shadow(call.arguments[i]);
+            if (argument != null) {
+                label = Labels.union(label, escape(argument));
+                if (argument.nature.isContainer()) {
+                    argument.change(call.inputs());
+                }
+            }
+        }
+        if (Nature.of(result) == Nature.PROJECT && !call.site.isConstructor()) {
+            Shadow shadow = call.frame.shadow(result);
+            if (shadow != null) {
+                shadow.escaped = true;
+            }
+        }
+        return label;
+    }
+}

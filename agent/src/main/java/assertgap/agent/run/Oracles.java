@@ -1,0 +1,113 @@
+package assertgap.agent.run;
+
+import assertgap.agent.heap.Shadow;
+import assertgap.agent.heap.Walk;
+import assertgap.agent.heap.Write;
+import assertgap.agent.label.Atoms;
+import assertgap.agent.label.Labels;
+import assertgap.agent.program.CallSite;
+import assertgap.agent.program.Role;
+
+/** What an assertion reads. The object of a fluent assertion is backed by its subject. */
+final class Oracles {
+    private Oracles() {}
+
+    static boolean covers(CallSite site) {
+        return site.has(Role.ASSERTS) || site.has(Role.SUBJECT) || site.has(Role.NAVIGATES) || site.has(Role.DESCRIBES);
+    }
+
+    /** Returns the label of the result. */
+    static int returned(Call call, Object result) {
+        CallSite site = call.site;
+        TestRun run = call.frame.run;
+        int label = Labels.union(call.here, call.receiverLabel);
+        if (!site.has(Role.DESCRIBES)) {
+            label = Labels.union(label, operands(call), run.response.readBy(call));
+        }
+        if (site.has(Role.SUBJECT) && call.count > 0) {
+            run.subjectText = call.arguments[0] instanceof String ? (String) call.arguments[0] : null;
+        }
+        if (site.has(Role.ASSERTS)) {
+            check(call, label);
+        }
+        if (call.thrown != null) {
+            Exits.expect(run, call.thrown.base);
+        }
+        continueChain(call, result);
+        return label;
+    }
+
+    private static int operands(Call call) {
+        CallSite site = call.site;
+        boolean reflects = site.has(Role.REFLECTS) || Atoms.holdsByValue(Labels.atoms(call.receiverLabel), Atoms.REFLECTIVE);
+        boolean looksInside = !site.has(Role.SHALLOW) && !site.has(Role.SUBJECT);
+        int label = Labels.union(call.results, reflects ? Labels.REFLECTIVE : Labels.EMPTY);
+        if (looksInside && call.receiver != call.frame.self) {
+            label = Labels.union(label, inside(call, call.receiver, reflects));
+        }
+        for (int i = 0; i < call.count; i++) {
+            if (!isMessage(call, i)) {
+                label = Labels.union(label, call.labels[i], looksInside ? inside(call, call.arguments[i], reflects) : Labels.EMPTY);
+            }
+        }
+        return site.has(Role.AWAITS) ? Labels.union(label, call.frame.run.background) : label;
+    }
+
+    private static int inside(Call call, Object operand, boolean reflects) {
+        Shadow shadow = call.frame.findShadow(operand);
+        return shadow == null ? Labels.EMPTY : reflects ? Walk.everything(shadow) : Walk.nested(shadow);
+    }
+
+    private static boolean isMessage(Call call, int index) {
+        CallSite site = call.site;
+        if (call.count == 1 || call.count == 2 && site.name.contains("Equals")) {
+            return false;
+        } else if (site.has(Role.MESSAGE_FIRST)) {
+            return index == 0 && site.descriptor.startsWith("(Ljava/lang/String;");
+        }
+        return site.has(Role.MESSAGE_LAST) && index == call.count - 1
+                && (site.descriptor.contains("Ljava/lang/String;)") || site.descriptor.contains("/Supplier;)"));
+    }
+
+    private static void check(Call call, int label) {
+        TestRun run = call.frame.run;
+        call.frame.asserts();
+        int first = call.count > 0 && isMessage(call, 0) ? 1 : 0;
+        if (first < call.count && call.arguments[first] instanceof String) {
+            Object text = call.arguments[first];
+            if (first + 1 < call.count && call.arguments[first + 1] == text) {
+                run.consume(Sink.ORACLE, withoutCommonSource(run, label, text, call.labels[first], call.labels[first + 1]));
+                return;
+            } else if (call.receiver != null && run.subjectText == text) {
+                run.consume(Sink.ORACLE, withoutCommonSource(run, label, text, call.labels[first], call.receiverLabel));
+                return;
+            }
+        }
+        run.consume(Sink.ORACLE, label);
+    }
+
+    /** Comparing two copies of one stored string checks the copying, and not the write that both came from. */
+    private static long[] withoutCommonSource(TestRun run, int label, Object text, int left, int right) {
+        long[] atoms = Labels.atoms(label);
+        for (Write write : run.writes()) {
+            if (write.text == text && Atoms.holdsByValue(Labels.atoms(left), write.atom)
+                    && Atoms.holdsByValue(Labels.atoms(right), write.atom)) {
+                atoms = Atoms.without(Atoms.without(atoms, write.atom), write.site.point);
+            }
+        }
+        return atoms;
+    }
+
+    private static void continueChain(Call call, Object result) {
+        Frame frame = call.frame;
+        if (result == null || result == call.receiver || !call.site.isConstructor() && frame.findShadow(result) != null) {
+            return;
+        }
+        Shadow next = frame.shadow(result);
+        if (next == null) {
+            return;
+        }
+        boolean starts = call.count > 0 && (call.site.has(Role.SUBJECT) || call.site.isConstructor());
+        next.backing = call.thrown != null ? call.thrown : frame.findShadow(starts ? call.arguments[0] : call.receiver);
+    }
+}

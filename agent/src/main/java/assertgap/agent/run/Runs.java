@@ -1,0 +1,79 @@
+package assertgap.agent.run;
+
+import assertgap.agent.heap.Heap;
+import assertgap.agent.heap.Write;
+import assertgap.agent.label.Labels;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Starts and ends the records of tests, and frees labels between them. */
+public final class Runs {
+    /** Static initialisers, providers and class-level fixtures. */
+    public static final TestRun OUTSIDE = new TestRun();
+
+    /** How long a new test waits for parallel ones to end, when labels are due to be collected. */
+    private static final long DRAIN_MILLIS = 500;
+    private static final List<TestRun> RUNNING = new ArrayList<>();
+
+    /** The running test that started last, or null. */
+    static volatile TestRun latest;
+    private static long nextDrainNanos = System.nanoTime();
+
+    private Runs() {}
+
+    /** Called on the test's thread. */
+    public static void start(String id) {
+        awaitCollection();
+        TestRun run = ThreadState.current().start(id);
+        run.startNanos = System.nanoTime();
+        synchronized (RUNNING) {
+            RUNNING.add(run);
+            latest = run;
+        }
+    }
+
+    /** Called on the test's thread. The reporter gets the record and the time that the test took. */
+    public static void finish(Reporter reporter) {
+        TestRun run = ThreadState.current().finish();
+        if (run == null) {
+            return;
+        }
+        run.finished = true;
+        reporter.report(run, System.nanoTime() - run.startNanos);
+        run.writes().forEach(Write::forget);
+        synchronized (RUNNING) {
+            RUNNING.remove(run);
+            latest = RUNNING.isEmpty() ? null : RUNNING.get(RUNNING.size() - 1);
+            if (RUNNING.isEmpty() && Labels.needsCollection()) {
+                OUTSIDE.forgetLabels();
+                Labels.collect(Heap::markLabels);
+                RUNNING.notifyAll();
+            }
+        }
+    }
+
+    public static List<TestRun> running() {
+        synchronized (RUNNING) {
+            return new ArrayList<>(RUNNING);
+        }
+    }
+
+    private static void awaitCollection() {
+        synchronized (RUNNING) {
+            if (RUNNING.isEmpty() || !Labels.needsCollection() || System.nanoTime() - nextDrainNanos < 0) {
+                return;
+            }
+            try {
+                RUNNING.wait(DRAIN_MILLIS);
+            } catch (InterruptedException interrupted) {
+                Thread.currentThread().interrupt();
+            }
+            // Behind a long test, waiting must not become most of the run.
+            nextDrainNanos = System.nanoTime() + 10 * DRAIN_MILLIS * 1_000_000;
+        }
+    }
+
+    public interface Reporter {
+        void report(TestRun run, long nanos);
+    }
+}

@@ -1,0 +1,169 @@
+package assertgap.agent.run;
+
+import assertgap.agent.heap.Write;
+import assertgap.agent.label.Atoms;
+import assertgap.agent.label.Labels;
+import assertgap.agent.program.Line;
+import assertgap.agent.program.MethodInfo;
+import assertgap.agent.program.Site;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** All that is recorded for one invocation of a test, or for what runs outside tests. Any thread may add to it. */
+public final class TestRun {
+    static final String OUT_OF_BUDGET = "it went past the agent's memory budget";
+
+    /** Further writes of a site share the site's atom. Fixtures and the body each have this many. */
+    private static final int WRITES_PER_SITE = 16;
+    /** A record keeps dead objects' shadows alive, so their number is limited too. */
+    private static final long MAX_NEW_SHADOWS = Runtime.getRuntime().maxMemory() / 500;
+    private static final AtomicInteger COUNT = new AtomicInteger();
+
+    final int serial = COUNT.incrementAndGet();
+    final Mocks mocks = new Mocks(this);
+    final Response response = new Response();
+
+    /** Null outside a test. */
+    String id;
+    /** The interned name of the test's method. */
+    String methodName;
+    /** The activation of that method, while it runs. */
+    volatile Frame body;
+    MethodInfo bodyMethod;
+    Class<?> testClass;
+    long startNanos;
+    volatile boolean finished;
+
+    /** What other threads and the world outside the heap have been given or have computed. */
+    int background;
+    /** What lambdas have captured, for when another thread runs them. */
+    int handedOff;
+    /** The subject of the latest fluent assertion, if it is a string. */
+    String subjectText;
+
+    private volatile String inexact;
+    private long[] hits = Atoms.NONE;
+    private final long[][] consumed = new long[Sink.ALL.length][];
+    /** Pairs of a label and a sink that are known to be in {@code consumed}. */
+    private final int[] recent = new int[1 << 11];
+    private final Set<Line> assertions = new HashSet<>();
+    private final List<Write> writes = new ArrayList<>();
+    private byte[] writeCounts = {};
+    private long newShadows;
+
+    TestRun() {
+        Arrays.fill(consumed, Atoms.NONE);
+    }
+
+    public String id() {
+        return id;
+    }
+
+    /** Why its slices cannot be trusted, or null. */
+    public String inexact() {
+        for (Sink sink : Sink.ALL) {
+            if (Atoms.strength(consumed(sink), Atoms.LOST) > 0) {
+                return OUT_OF_BUDGET;
+            }
+        }
+        return inexact;
+    }
+
+    public synchronized BitSet points() {
+        return BitSet.valueOf(hits);
+    }
+
+    public synchronized long[] consumed(Sink sink) {
+        return consumed[sink.ordinal()];
+    }
+
+    public synchronized int assertionCount() {
+        return assertions.size();
+    }
+
+    /** The lines of the test's method whose assertions did not run. */
+    public List<Line> idleAssertions() {
+        List<Line> idle = new ArrayList<>();
+        if (bodyMethod != null) {
+            idle.addAll(bodyMethod.owner.assertionsOf(methodName));
+            idle.removeIf(line -> wasHit(line.point));
+        }
+        return idle;
+    }
+
+    public synchronized List<Write> writes() {
+        return new ArrayList<>(writes);
+    }
+
+    void hit(int point) {
+        if (!wasHit(point)) {
+            addHit(point);
+        }
+    }
+
+    void consume(Sink sink, int label) {
+        int key = label << 3 | sink.ordinal();
+        int position = key * 0x9E3779B9 >>> Integer.SIZE - 11;
+        if (label != Labels.EMPTY && recent[position] != key) {
+            consume(sink, Labels.atoms(label));
+            recent[position] = key;
+        }
+    }
+
+    synchronized void consume(Sink sink, long[] atoms) {
+        consumed[sink.ordinal()] = Atoms.union(consumed[sink.ordinal()], atoms);
+    }
+
+    synchronized void asserted(Line line) {
+        assertions.add(line);
+    }
+
+    void degrade(String reason) {
+        inexact = reason;
+    }
+
+    /** Counts one more shadow, if the budget allows it. */
+    boolean admitShadow() {
+        return id == null || ++newShadows < MAX_NEW_SHADOWS;
+    }
+
+    /** Counts one more record for the site, if its share allows it. */
+    boolean admitWrite(Site site, boolean inBody) {
+        int position = 2 * site.ordinal + (inBody ? 1 : 0);
+        byte[] counts = writeCounts;
+        if (position >= counts.length) {
+            counts = Arrays.copyOf(counts, 2 * position + 2);
+            writeCounts = counts;
+        }
+        return counts[position] < WRITES_PER_SITE && ++counts[position] > 0;
+    }
+
+    synchronized void add(Write write) {
+        writes.add(write);
+    }
+
+    /** Drops the labels that it holds, before they are collected. */
+    void forgetLabels() {
+        Arrays.fill(recent, 0);
+        background = Labels.EMPTY;
+        handedOff = Labels.EMPTY;
+        mocks.clear();
+    }
+
+    private boolean wasHit(int point) {
+        long[] words = hits;
+        return point >> 6 < words.length && (words[point >> 6] & 1L << point) != 0;
+    }
+
+    private synchronized void addHit(int point) {
+        if (point >> 6 >= hits.length) {
+            hits = Arrays.copyOf(hits, (point >> 6) + 64);
+        }
+        hits[point >> 6] |= 1L << point;
+    }
+}

@@ -1,0 +1,70 @@
+package assertgap.agent.suppress;
+
+import assertgap.agent.boundary.Boundaries;
+import assertgap.agent.program.Registry;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** A statement to skip while one test runs. */
+public final class Suppression {
+    /** Switches suppressions on and off with their tests. */
+    public static final Boundaries.Listener SWITCH = new Boundaries.Listener() {
+        @Override
+        public void started(String testId) {
+            OWN.set(methodOf(testId));
+            RUNNING.add(methodOf(testId));
+        }
+
+        @Override
+        public void finished(String testId, Boundaries.Outcome outcome) {
+            RUNNING.remove(methodOf(testId));
+            OWN.set("");
+        }
+    };
+
+    static final List<Suppression> ALL = new ArrayList<>();
+
+    /** The test that the thread itself runs; empty between tests, and null on a thread that runs none. */
+    private static final ThreadLocal<String> OWN = new ThreadLocal<>();
+    private static final Set<String> RUNNING = ConcurrentHashMap.newKeySet();
+    /** For each skippable instruction, the tests that skip it. */
+    private static final Registry<Set<String>> SKIPPERS = new Registry<>();
+
+    final String testMethod;
+    final String path;
+    final int firstLine;
+    final int lastLine;
+    final boolean isField;
+    /** The simple name of the field or the method. */
+    final String member;
+
+    private Suppression(String testMethod, String path, int firstLine, int lastLine, boolean isField, String member) {
+        this.testMethod = testMethod;
+        this.path = path;
+        this.firstLine = firstLine;
+        this.lastLine = lastLine;
+        this.isField = isField;
+        this.member = member;
+    }
+
+    public static void add(String testMethod, String path, int firstLine, int lastLine, boolean isField, String member) {
+        ALL.add(new Suppression(testMethod, path, firstLine, lastLine, isField, member));
+    }
+
+    /** A hook. */
+    public static boolean skips(int instruction) {
+        Set<String> tests = SKIPPERS.get(instruction);
+        String own = OWN.get();
+        return own != null ? tests.contains(own) : RUNNING.stream().anyMatch(tests::contains);
+    }
+
+    static int register(Set<String> tests) {
+        return SKIPPERS.add(tests);
+    }
+
+    private static String methodOf(String testId) {
+        return testId.substring(testId.indexOf('#') + 1);
+    }
+}

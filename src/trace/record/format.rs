@@ -1,0 +1,166 @@
+//! The records that the agent writes, one to a line. A point is a number for something that a test can run.
+
+use serde::Deserialize;
+
+use crate::trace::{Outcome, SiteKind};
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Record {
+    Class(Class),
+    Site(Site),
+    Test(Box<Test>),
+    Uninstrumented { name: String, cause: String },
+}
+
+/// Its points follow each other from `first`: lines, three cases for each line, methods, branch outcomes.
+#[derive(Debug, Deserialize)]
+pub struct Class {
+    pub name: String,
+    pub path: String,
+    pub first: usize,
+    pub lines: Vec<u32>,
+    /// The lines on which nothing could go wrong, such as a closing brace.
+    pub inert: Vec<u32>,
+    /// Name, descriptor and line.
+    pub methods: Vec<(String, String, u32)>,
+    /// The line of each outcome.
+    pub branches: Vec<u32>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Site {
+    pub point: usize,
+    /// The point of its line.
+    pub line: usize,
+    #[serde(with = "JavaSiteKind")]
+    pub kind: SiteKind,
+    pub member: String,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Test {
+    /// None for what ran outside tests.
+    pub id: Option<String>,
+    #[serde(with = "JavaOutcome")]
+    pub outcome: Outcome,
+    pub nanos: u64,
+    pub assertions: u32,
+    pub inexact: Option<String>,
+    pub idle: Vec<u32>,
+    pub points: Vec<usize>,
+    /// For each [`Sink`], a list that holds one set.
+    pub sinks: [[Atoms; 1]; Sink::ALL.len()],
+    pub updates: u64,
+    pub checked_updates: u64,
+    pub writes: Vec<Write>,
+}
+
+/// A write, or a call on a mock, made during a call in a test's body.
+#[derive(Debug, Deserialize)]
+pub struct Write {
+    /// A point, as is `entry`, which is negative for generated code.
+    pub site: usize,
+    pub line: u32,
+    pub entry: isize,
+    pub class: String,
+    facts: u32,
+    strengths: u32,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum Fact {
+    /// It stored the value that was already there.
+    Unchanged,
+    /// Nothing later in the body undid it.
+    Lasts,
+    Held,
+    Reachable,
+    PassedIn,
+    /// The same call constructed the object.
+    Fresh,
+    /// The same call returned the object, or gave it to a mock or a fake.
+    GivenOut,
+    FromInput,
+    FromClock,
+    /// The call was of a constructor.
+    InConstructor,
+}
+
+/// A use of a value that could make a test fail, as `Sink.java` describes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Sink {
+    Oracle,
+    Expected,
+    Needed,
+    Loop,
+    Guard,
+    Branch,
+    Escaped,
+}
+
+/// How closely a sink depended on something.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Strength {
+    Absent,
+    /// Only through a guard that never fired, or a store that changed nothing.
+    Weak,
+    Steered,
+    ByValue,
+}
+
+/// A set of points, in the words of `Atoms.java`.
+#[derive(Debug, Deserialize)]
+pub struct Atoms(Vec<i64>);
+
+#[derive(Deserialize)]
+#[serde(remote = "Outcome", rename_all = "UPPERCASE")]
+enum JavaOutcome {
+    Skipped,
+    Passed,
+    Unfinished,
+    Failed,
+}
+
+#[derive(Deserialize)]
+#[serde(remote = "SiteKind", rename_all = "SCREAMING_SNAKE_CASE")]
+enum JavaSiteKind {
+    Assignment,
+    Contents,
+    MockCall,
+}
+
+impl Sink {
+    pub const ALL: [Self; 7] =
+        [Self::Oracle, Self::Expected, Self::Needed, Self::Loop, Self::Guard, Self::Branch, Self::Escaped];
+}
+
+impl Strength {
+    fn of(planes: u32) -> Self {
+        [Self::Absent, Self::Weak, Self::Steered, Self::ByValue][planes as usize]
+    }
+}
+
+impl Write {
+    pub fn is(&self, fact: Fact) -> bool {
+        self.facts >> fact as u32 & 1 == 1
+    }
+
+    pub fn strength(&self, sink: Sink) -> Strength {
+        Strength::of(self.strengths >> (2 * sink as u32) & 3)
+    }
+}
+
+impl Atoms {
+    const WIDTH: usize = 14;
+
+    pub fn iter(&self) -> impl Iterator<Item = (usize, Strength)> {
+        self.0.iter().map(|&word| word as u64).flat_map(|word| {
+            let first = (word >> (3 * Self::WIDTH)) as usize * Self::WIDTH;
+            (0..Self::WIDTH).filter(move |bit| word >> bit & 1 == 1).map(move |bit| {
+                let planes = (0..3).map(|plane| (word >> (plane * Self::WIDTH + bit) & 1) as u32);
+                (first + bit, Strength::of(planes.sum()))
+            })
+        })
+    }
+}

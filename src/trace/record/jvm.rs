@@ -1,0 +1,194 @@
+//! Turns the records of one JVM into a trace, whose tables are in the order that the JVM met things.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+
+use roaring::RoaringBitmap;
+
+use super::format::{self, Fact, Record, Sink, Strength};
+use super::{Recording, judge};
+use crate::error::{Context, Result};
+use crate::trace::{Branch, Event, Line, Site, TestTrace, Trace, TracedFile, TracedMethod, Updates};
+
+/// What a point stands for, as an index into a table of the trace.
+#[derive(Debug, Clone, Copy, Default)]
+enum Point {
+    /// One that only the agent uses.
+    #[default]
+    Other,
+    Line(u32),
+    Boundary(u32),
+    ReturnedZero(u32),
+    ReturnedOther(u32),
+    Method(u32),
+    Branch(u32),
+    Site(u32),
+}
+
+#[derive(Default)]
+struct Reader {
+    recording: Recording,
+    points: Vec<Point>,
+    inert: RoaringBitmap,
+    tests: BTreeMap<String, TestTrace>,
+}
+
+pub fn read(journal: &Path, files: &[TracedFile]) -> Result<Recording> {
+    let attempt = || format!("cannot read the agent's records in {}", journal.display());
+    let mut reader = Reader::default();
+    reader.recording.trace.files = files.to_vec();
+    let mut input = BufReader::new(File::open(journal).context(attempt)?);
+    let mut line = Vec::new();
+    // A JVM that was killed may have left half a line.
+    while input.read_until(b'\n', &mut line).context(attempt)? > 0 && line.ends_with(b"\n") {
+        reader.add(serde_json::from_slice(&line).context(attempt)?);
+        line.clear();
+    }
+    reader.recording.trace.tests = reader.tests.into_values().collect();
+    Ok(reader.recording)
+}
+
+impl Reader {
+    fn add(&mut self, record: Record) {
+        match record {
+            Record::Class(class) => self.add_class(class),
+            Record::Site(site) => self.add_site(site),
+            Record::Test(test) => self.add_test(&test),
+            Record::Uninstrumented { name, cause } => {
+                self.recording.notes.push(format!("{name} is missing from the trace: {cause}"));
+            }
+        }
+    }
+
+    fn add_class(&mut self, class: format::Class) {
+        let Trace { files, lines, methods, branches, .. } = &mut self.recording.trace;
+        let Ok(file) = files.binary_search_by(|file| file.path.cmp(&class.path)) else { return };
+        let at = |number| Line { file: file as u32, number };
+        let own_lines = append(lines, class.lines.iter().copied().map(at));
+        let is_inert = |index: &u32| class.inert.binary_search(&lines[*index as usize].number).is_ok();
+        self.inert.extend(own_lines.clone().filter(is_inert));
+        let method =
+            |(name, descriptor, line)| TracedMethod { class: class.name.clone(), name, descriptor, line: at(line) };
+        let mut outcomes: BTreeMap<u32, u32> = BTreeMap::new();
+        let branch =
+            |&line| Branch { line: at(line), outcome: *outcomes.entry(line).and_modify(|n| *n += 1).or_default() };
+        let cases = |line| [Point::Boundary(line), Point::ReturnedZero(line), Point::ReturnedOther(line)];
+        let points = (own_lines.clone().map(Point::Line))
+            .chain(own_lines.flat_map(cases))
+            .chain(append(methods, class.methods.into_iter().map(method)).map(Point::Method))
+            .chain(append(branches, class.branches.iter().map(branch)).map(Point::Branch));
+        for (offset, point) in points.enumerate() {
+            self.define(class.first + offset, point);
+        }
+    }
+
+    fn add_site(&mut self, site: format::Site) {
+        let Point::Line(line) = self.point(site.line) else { return };
+        let Trace { lines, sites, .. } = &mut self.recording.trace;
+        let index = append(sites, [Site { line: lines[line as usize], kind: site.kind, member: site.member }]).start;
+        self.define(site.point, Point::Site(index));
+    }
+
+    fn add_test(&mut self, record: &format::Test) {
+        let mut test = TestTrace {
+            id: record.id.clone().unwrap_or_default(),
+            outcome: record.outcome,
+            nanos: record.nanos,
+            assertions: record.assertions,
+            inexact: record.inexact.clone(),
+            ..TestTrace::default()
+        };
+        self.add_coverage(&mut test, record);
+        if test.inexact.is_some() {
+            // With no slice to go by, nothing may be called blind or unchecked.
+            (test.noticed, test.noticed_sites) = (test.covered.clone(), test.sites.clone());
+        } else {
+            test.updates = Updates { made: record.updates, checked: record.checked_updates };
+            self.add_slices(&mut test, record);
+            self.add_events(&mut test, record);
+        }
+        if record.id.is_none() {
+            self.recording.trace.outside.absorb(test);
+        } else if let Some(earlier) = self.tests.get_mut(&test.id) {
+            earlier.absorb(test);
+        } else {
+            self.tests.insert(test.id.clone(), test);
+        }
+    }
+
+    fn add_coverage(&self, test: &mut TestTrace, record: &format::Test) {
+        for &point in &record.points {
+            match self.point(point) {
+                Point::Line(line) => test.covered.insert(line),
+                Point::Boundary(line) => test.boundaries.insert(line),
+                Point::ReturnedZero(line) => test.returned_zero.insert(line),
+                Point::ReturnedOther(line) => test.returned_other.insert(line),
+                Point::Method(method) => test.methods.insert(method),
+                Point::Branch(branch) => test.branches.insert(branch),
+                Point::Site(site) => test.sites.insert(site),
+                Point::Other => false,
+            };
+        }
+        test.noticed = &test.covered & &self.inert;
+    }
+
+    fn add_slices(&self, test: &mut TestTrace, record: &format::Test) {
+        let add = |set: &mut RoaringBitmap, index, belongs: bool| belongs && set.insert(index);
+        for (sink, [atoms]) in Sink::ALL.into_iter().zip(&record.sinks) {
+            for (point, strength) in atoms.iter() {
+                match self.point(point) {
+                    Point::Line(line) => {
+                        add(&mut test.checked, line, sink == Sink::Oracle);
+                        add(&mut test.reached, line, sink == Sink::Oracle && strength == Strength::ByValue);
+                        add(&mut test.expected, line, sink == Sink::Expected && strength > Strength::Weak);
+                        add(&mut test.noticed, line, judge::notices_line(sink, strength));
+                    }
+                    Point::Site(site) => {
+                        add(&mut test.checked_sites, site, sink == Sink::Oracle);
+                        add(&mut test.noticed_sites, site, judge::notices_write(sink, strength));
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    fn add_events(&self, test: &mut TestTrace, record: &format::Test) {
+        let event = |write: &format::Write| {
+            let (Point::Site(site), Point::Method(entry)) =
+                (self.point(write.site), self.point(write.entry.try_into().ok()?))
+            else {
+                return None;
+            };
+            let kind = judge::event(write, self.recording.trace.sites[site as usize].kind)?;
+            let (held, passed_in) = (write.is(Fact::Held), write.is(Fact::PassedIn));
+            Some(Event { site, kind, line: write.line, entry, class: write.class.clone(), held, passed_in })
+        };
+        test.events = record.writes.iter().filter_map(event).collect();
+        test.events.sort();
+        test.events.dedup();
+        test.idle_assertions = record.idle.clone();
+        test.idle_assertions.sort_unstable();
+        test.idle_assertions.dedup();
+    }
+
+    fn point(&self, number: usize) -> Point {
+        self.points.get(number).copied().unwrap_or_default()
+    }
+
+    fn define(&mut self, number: usize, point: Point) {
+        if number >= self.points.len() {
+            self.points.resize(number + 1, Point::Other);
+        }
+        self.points[number] = point;
+    }
+}
+
+/// Returns the indexes of the new items.
+fn append<T>(table: &mut Vec<T>, items: impl IntoIterator<Item = T>) -> std::ops::Range<u32> {
+    let start = table.len() as u32;
+    table.extend(items);
+    start..table.len() as u32
+}
