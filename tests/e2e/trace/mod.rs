@@ -1,1 +1,46 @@
-//! Tests of trace.
+//! `trace` and `coverage`, on the real build tools.
+
+mod bad_input;
+mod builds;
+mod coverage;
+mod imports;
+
+use std::process::Command;
+
+use serde_json::Value;
+
+use crate::support::{Run, Scratch, repository};
+
+/// The executable, with the short-lived JVMs of Maven and Gradle spared their optimising compiler.
+pub fn brisk(project: &Scratch, arguments: &[&str]) -> Command {
+    let mut command = project.command(arguments);
+    for variable in ["MAVEN_OPTS", "GRADLE_OPTS"] {
+        let theirs = std::env::var(variable).unwrap_or_default();
+        command.env(variable, format!("{theirs} -XX:TieredStopAtLevel=1"));
+    }
+    command
+}
+
+pub fn expect(status: i32, command: &mut Command) -> Run {
+    let run = Run::of(command);
+    assert_eq!(run.status, status, "{run:#?}");
+    run
+}
+
+#[track_caller]
+pub fn assert_refused(run: &Run, cause: &str) {
+    assert!(run.status == 2 && run.stderr.contains(cause) && run.stdout.is_empty(), "wanted `{cause}`: {run:#?}");
+}
+
+/// `corpus/builds/small`, with a trace that the first release wrote.
+fn with_stored_trace() -> Scratch {
+    let project = Scratch::corpus("builds/small");
+    project.write(TRACE, std::fs::read(repository().join("tests/e2e/trace/version-1.trace")).unwrap());
+    project
+}
+
+const TRACE: &str = ".assertgap/trace/tests.trace";
+
+fn lines(report: &Value, kind: &str) -> Vec<u64> {
+    report["files"][0][kind].as_array().unwrap().iter().map(|line| line.as_u64().unwrap()).collect()
+}
