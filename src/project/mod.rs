@@ -1,6 +1,7 @@
 //! Finds modules, source roots, settings and changed files. The only code that walks folders or calls git.
 
 mod change;
+mod copy;
 mod files;
 mod git;
 mod header;
@@ -17,6 +18,7 @@ use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
 pub use change::Change;
+pub use copy::copy_tree;
 pub use files::{files_below, read_text, write_whole};
 pub use git::prefix_in_repository;
 pub use header::Header;

@@ -6,6 +6,7 @@ mod generated;
 mod ir;
 mod literals;
 mod lombok;
+pub mod outline;
 mod parser;
 mod scope;
 mod statements;

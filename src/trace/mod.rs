@@ -14,4 +14,4 @@ pub use load::{Loaded, load, require};
 pub use model::*;
 pub use record::Recording;
 pub use run::run;
-pub use store::{default_folder, save};
+pub use store::{default_folder, own_folder, save};

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::build::{self, Build, Job};
+use super::build::{self, Build, Job, Purpose};
 use super::record::{self, Recording};
 use super::store;
 use crate::error::{Error, Result};
@@ -12,7 +12,8 @@ use crate::project::{self, Project};
 pub fn run(project: &Project, build: &Build) -> Result<Recording> {
     let out = build::scratch_folder()?;
     let configuration = record::configuration(project, out.path())?;
-    let run = build.run(&Job { root: &project.root, configuration: &configuration, only: &[], is_draft: false })?;
+    let run =
+        build.run(&Job { root: &project.root, configuration: &configuration, only: &[], purpose: Purpose::Trace })?;
     let log = store::own_folder(project)?.join("build.log");
     project::write_whole(&log, &run.log)?;
     run.completed().map_err(|error| point_to_log(error, &log))?;

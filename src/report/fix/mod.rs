@@ -1,1 +1,5 @@
-//! The formats of a fix report.
+//! The output formats of `fix`.
+
+pub mod json;
+pub mod patch;
+pub mod terminal;

@@ -42,7 +42,8 @@ impl Reader<'_> {
         self.outline.types.extend(self.name_of(node));
         let members = node.child_by_field_name("body").map(children).unwrap_or_default();
         let declarations = members.iter().filter(|member| member.kind() == "field_declaration");
-        let mut fields: Vec<_> = declarations.flat_map(|&field| declarators(field)).filter_map(|it| self.name_of(it)).collect();
+        let mut fields: Vec<_> =
+            declarations.flat_map(|&field| declarators(field)).filter_map(|it| self.name_of(it)).collect();
         fields.extend_from_slice(outer_fields);
         for member in members {
             match member.kind() {
@@ -107,7 +108,12 @@ impl Reader<'_> {
             _ => return None,
         };
         let arguments = children(node.child_by_field_name("arguments")?).into_iter().map(operand).collect();
-        Some(Call { span: node.byte_range(), receiver: node.child_by_field_name("object").map(operand), name, arguments })
+        Some(Call {
+            span: node.byte_range(),
+            receiver: node.child_by_field_name("object").map(operand),
+            name,
+            arguments,
+        })
     }
 
     fn name_of(&self, node: Node) -> Option<String> {

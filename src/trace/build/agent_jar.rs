@@ -93,7 +93,7 @@ fn fetch_libraries(project: &Project, build: &BuildCommand, work: &Path) -> Resu
         command.arg("--init-script").arg(packaging.join("fetch.gradle"));
         command.args(["help", &format!("-Dassertgap.folder={}", packaging.display())]);
     }
-    let finished = process::run(&mut command, || Ok(()))?;
+    let finished = process::run(&mut command)?;
     if finished.succeeded && libraries.is_dir() {
         return Ok(libraries);
     }
@@ -137,12 +137,12 @@ fn compile(javac: &Path, libraries: &Path, work: &Path) -> Result<PathBuf> {
 
 /// JDK 8 needs no option, and does not know this one.
 fn java_8_options(javac: &Path) -> &'static [&'static str] {
-    let version = process::run(Command::new(javac).arg("-version"), || Ok(()));
+    let version = process::run(Command::new(javac).arg("-version"));
     if version.is_ok_and(|version| version.log.contains("javac 1.8")) { &[] } else { &["--release", "8"] }
 }
 
 fn run_step(command: &mut Command) -> Result<()> {
-    let finished = process::run(command, || Ok(()))?;
+    let finished = process::run(command)?;
     match finished.succeeded {
         true => Ok(()),
         false => Err(Error::new(format!("cannot build the agent:\n{}", log::excerpt(&finished.log)))),

@@ -1,10 +1,25 @@
 //! Picks the cause of a failure out of all that a build printed.
 
+use std::path::MAIN_SEPARATOR_STR;
+
 const EXCERPT_LINES: usize = 12;
 
 pub fn fails_to_compile(log: &str) -> bool {
     let from_javac = |line: &str| line.contains(".java:") && line.contains(": error: ");
     log.contains("COMPILATION ERROR") || log.contains("Compilation fail") || log.lines().any(from_javac)
+}
+
+/// Maven prints `File.java:[12,3] message`, and javac `File.java:12: error: message`.
+pub fn compiler_errors<'a>(log: &'a str, path: &str) -> Vec<(u32, &'a str)> {
+    let (name, warnings_fail) = (format!("{}:", path.replace('/', MAIN_SEPARATOR_STR)), log.contains("-Werror"));
+    let error = |line: &'a str| {
+        let rest = line.split_once(&name).or_else(|| line.split_once(&format!("{path}:")))?.1.trim_start_matches('[');
+        let (position, message) = rest.split_once(' ')?;
+        let is_error = warnings_fail || line.starts_with("[ERROR]") || message.starts_with("error: ");
+        let number = position.split([',', ':', ']']).next()?.parse().ok().filter(|&number| is_error && number > 0)?;
+        Some((number, message.trim_start_matches("error: ")))
+    };
+    log.lines().filter_map(error).collect()
 }
 
 /// False only where Maven says that there was nothing to run.

@@ -1,6 +1,7 @@
 //! Runs a project's own build with the agent in its test JVMs.
 
 mod agent_jar;
+mod attachment;
 mod journal;
 mod log;
 mod process;
@@ -9,13 +10,18 @@ mod tool;
 use std::cell::Cell;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 pub use journal::Journal;
 pub use process::{catch_interrupts, stop_if_interrupted};
 
 use crate::error::{Context, Error, Result};
 use crate::project::Project;
-use tool::{Attachment, BuildCommand, Tool};
+use attachment::Attachment;
+use tool::{BuildCommand, Tool};
+
+/// A trial's test that takes longer counts as hung.
+const TRIAL_PATIENCE: Duration = Duration::from_secs(60);
 
 /// What a long job is doing.
 #[derive(Debug, Clone, Copy)]
@@ -42,8 +48,19 @@ pub struct Job<'a> {
     pub configuration: &'a str,
     /// Test classes, each with an optional `#method` pattern. Empty means all. Only Maven and Gradle can choose.
     pub only: &'a [String],
-    /// The sources are scratch work, which the build's style checks would refuse.
-    pub is_draft: bool,
+    pub purpose: Purpose,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// The project's build as it is.
+    Trace,
+    /// The whole suite of a copy, without the build's style checks.
+    Rehearsal,
+    /// A few tests of a copy, any of which may hang.
+    Trial,
+    /// A trial on another date, with other identity hashes.
+    DisplacedTrial,
 }
 
 pub struct Run {
@@ -66,11 +83,15 @@ impl<'a> Build<'a> {
         self.command.to_string()
     }
 
+    pub fn report(&self, progress: Progress) {
+        (self.watcher)(progress);
+    }
+
     pub fn run(&self, job: &Job) -> Result<Run> {
         let run = self.run_once(job)?;
         let ignored_agent = run.succeeded && !run.journal.agent_loaded() && log::shows_tests(&run.log);
         if ignored_agent && self.command.tool == Tool::Maven && !self.attaches_everywhere.replace(true) {
-            (self.watcher)(Progress::Stage("Surefire did not take the agent; running again with it in every JVM"));
+            self.report(Progress::Stage("Surefire did not take the agent; running again with it in every JVM"));
             return self.run_once(job);
         }
         Ok(run)
@@ -79,10 +100,19 @@ impl<'a> Build<'a> {
     fn run_once(&self, job: &Job) -> Result<Run> {
         let work = scratch_folder()?;
         let attachment = Attachment::write(work.path(), &self.agent, job)?;
-        let mut command = self.command.attached(job, &attachment, self.attaches_everywhere.get());
+        let mut command = attachment.command(&self.command, self.attaches_everywhere.get());
         let mut journal = Journal::default();
-        let finished = process::run(&mut command, || journal.follow(&attachment.journal, self.watcher))?;
+        let finished = process::run_while(&mut command, || {
+            journal.follow(&attachment.journal, self.watcher)?;
+            Ok(!job.purpose.is_trial() || !journal.is_stalled(TRIAL_PATIENCE))
+        })?;
         Ok(Run { succeeded: finished.succeeded, log: finished.log, journal })
+    }
+}
+
+impl Purpose {
+    fn is_trial(self) -> bool {
+        matches!(self, Self::Trial | Self::DisplacedTrial)
     }
 }
 
@@ -106,6 +136,11 @@ impl Run {
             return Err(Error::new("the agent loaded, but no test ran").with_help("tests must use JUnit or TestNG"));
         }
         Ok(())
+    }
+
+    /// The line and the message of each error in a file, which is named from the project's root.
+    pub fn compiler_errors(&self, path: &str) -> Vec<(u32, &str)> {
+        if self.succeeded { Vec::new() } else { log::compiler_errors(&self.log, path) }
     }
 
     pub fn failure(&self, cause: &str) -> Error {

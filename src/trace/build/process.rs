@@ -34,25 +34,29 @@ pub fn stop_if_interrupted() -> Result<()> {
     }
 }
 
-/// Calls `tick` often while the child runs, and once after it ends.
-pub fn run(command: &mut Command, mut tick: impl FnMut() -> Result<()>) -> Result<Finished> {
+pub fn run(command: &mut Command) -> Result<Finished> {
+    run_while(command, || Ok(true))
+}
+
+/// Asks `goes_on` often while the child runs, and once after it ends.
+pub fn run_while(command: &mut Command, mut goes_on: impl FnMut() -> Result<bool>) -> Result<Finished> {
     let program = command.get_program().to_string_lossy().into_owned();
     let cannot_run = || format!("cannot run {program}");
     let (mut child, mut output) = spawn(command).context(cannot_run)?;
-    let status = loop {
+    let succeeded = loop {
         let status = child.try_wait().context(cannot_run)?;
-        if let Err(error) = stop_if_interrupted().and_then(|()| tick()) {
-            stop(&mut child);
-            return Err(error);
-        }
-        match status {
-            Some(status) => break status,
-            None => thread::sleep(POLL),
+        match (stop_if_interrupted().and_then(|()| goes_on()), status) {
+            (Ok(_), Some(status)) => break status.success(),
+            (Ok(true), None) => thread::sleep(POLL),
+            (halt, _) => {
+                stop(&mut child);
+                break halt.map(|_| false)?;
+            }
         }
     };
     let mut log = Vec::new();
     output.rewind().and_then(|()| output.read_to_end(&mut log)).context(cannot_run)?;
-    Ok(Finished { succeeded: status.success(), log: String::from_utf8_lossy(&log).into_owned() })
+    Ok(Finished { succeeded, log: String::from_utf8_lossy(&log).into_owned() })
 }
 
 /// Output goes to a file: a daemon that inherited a pipe would hold it open for hours.

@@ -1,0 +1,143 @@
+//! Something that was true in a running test, and the statements that assert it in that test's style.
+//!
+//! Names stay in `«markers»` until `imports` spells them: `«pkg.Type»`, `«pkg.Type#staticMethod»` and `«captor»`.
+
+use super::gap::Test;
+use super::style::Style;
+
+/// As `Claims.java` encodes it.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Claim {
+    kind: String,
+    preamble: String,
+    pub actual: String,
+    expected: String,
+    /// The wrapper class of the actual value, where that is boxed and the expected one is not.
+    wrapper: String,
+}
+
+impl Claim {
+    pub fn decode(encoded: &str) -> Option<Self> {
+        let fields: Vec<String> = encoded.split('\u{1f}').map(str::to_owned).collect();
+        let [kind, preamble, actual, expected, wrapper] = fields.try_into().ok()?;
+        Some(Self { kind, preamble, actual, expected, wrapper })
+    }
+
+    /// Zero for a claim about the value itself. A weaker one is worth writing only when no test offers a stronger.
+    pub fn weakness(&self) -> u8 {
+        match self.kind.as_str() {
+            "not-null" => 2,
+            _ if self.actual.ends_with(".toString()") => 3,
+            _ if self.actual.ends_with(".getClass()") || self.actual.ends_with(".length()") => 1,
+            _ => 0,
+        }
+    }
+
+    /// The assertion comes last.
+    pub fn statements(&self, test: &Test) -> Vec<String> {
+        let assertion = match Style::of(test) {
+            _ if self.kind == "statement" => self.actual.clone(),
+            style @ (Style::AssertJ | Style::Truth) => self.fluent(style),
+            Style::Hamcrest => self.hamcrest(),
+            style => self.classic(style),
+        };
+        let statements = self.preamble.split('\u{1e}').filter(|it| !it.is_empty()).chain([assertion.as_str()]);
+        statements.map(|statement| verification(test, statement).unwrap_or_else(|| statement.to_owned())).collect()
+    }
+
+    fn classic(&self, style: Style) -> String {
+        let (actual, expected) = (&self.actual, self.expected_object());
+        let pair = |expected: &str| match style.puts_actual_first() {
+            true => format!("{actual}, {expected}"),
+            false => format!("{expected}, {actual}"),
+        };
+        let (method, arguments) = match self.kind.as_str() {
+            "true" => ("assertTrue", actual.clone()),
+            "false" => ("assertFalse", actual.clone()),
+            "null" => ("assertNull", actual.clone()),
+            "not-null" => ("assertNotNull", actual.clone()),
+            "same" => ("assertSame", pair(&expected)),
+            "double" | "float" => ("assertEquals", pair(&expected) + self.tolerance()),
+            "array" | "doubles" | "floats" if !style.has_array_equals() => {
+                ("assertTrue", format!("«java.util.Arrays».equals({})", pair(&expected)))
+            }
+            "array" | "doubles" | "floats" if !style.puts_actual_first() => {
+                ("assertArrayEquals", pair(&expected) + self.tolerance())
+            }
+            _ if self.wrapper.is_empty() || style.compares_boxes_with_primitives() => ("assertEquals", pair(&expected)),
+            _ if expected == "true" || expected == "false" => {
+                ("assertEquals", pair(&format!("Boolean.{}", expected.to_uppercase())))
+            }
+            _ => ("assertEquals", pair(&format!("{}.valueOf({expected})", self.wrapper))),
+        };
+        match style {
+            Style::Classic(owner) => format!("«{owner}#{method}»({arguments});"),
+            _ => format!("{method}({arguments});"),
+        }
+    }
+
+    fn fluent(&self, style: Style) -> String {
+        let (expected, is_truth) = (&self.expected, style == Style::Truth);
+        let check = match self.kind.as_str() {
+            "true" => "isTrue()".to_owned(),
+            "false" => "isFalse()".to_owned(),
+            "null" => "isNull()".to_owned(),
+            "not-null" => "isNotNull()".to_owned(),
+            "same" if is_truth => format!("isSameInstanceAs({expected})"),
+            "same" => format!("isSameAs({expected})"),
+            "list" if is_truth => format!("containsExactly({expected}).inOrder()"),
+            "set" if !is_truth => format!("containsExactlyInAnyOrder({expected})"),
+            "list" | "set" => format!("containsExactly({expected})"),
+            _ => format!("isEqualTo({expected})"),
+        };
+        let owner = if is_truth { "com.google.common.truth.Truth" } else { "org.assertj.core.api.Assertions" };
+        format!("«{owner}#assertThat»({}).{check};", self.actual)
+    }
+
+    fn hamcrest(&self) -> String {
+        let (matcher, argument) = match self.kind.as_str() {
+            "true" | "false" => ("is", self.kind.clone()),
+            "null" => ("nullValue", String::new()),
+            "not-null" => ("notNullValue", String::new()),
+            "same" => ("sameInstance", self.expected.clone()),
+            _ => ("equalTo", self.expected_object()),
+        };
+        format!(
+            "«org.hamcrest.MatcherAssert#assertThat»({}, «org.hamcrest.CoreMatchers#{matcher}»({argument}));",
+            self.actual
+        )
+    }
+
+    /// The expected value as one expression, where the claim lists elements.
+    fn expected_object(&self) -> String {
+        let elements = &self.expected;
+        match (self.kind.as_str(), elements.contains(", ")) {
+            ("list", false) => format!("«java.util.Collections».singletonList({elements})"),
+            ("list", true) => format!("«java.util.Arrays».asList({elements})"),
+            ("set", false) => format!("«java.util.Collections».singleton({elements})"),
+            ("set", true) => format!("new «java.util.HashSet»<>(«java.util.Arrays».asList({elements}))"),
+            _ => elements.clone(),
+        }
+    }
+
+    fn tolerance(&self) -> &'static str {
+        match self.kind.as_str() {
+            "double" | "doubles" => ", 1e-9",
+            "float" | "floats" => ", 1e-6f",
+            _ => "",
+        }
+    }
+}
+
+/// Words what `Verifications.java` marks as a verification, with `then` where the file uses BDDMockito.
+fn verification(test: &Test, statement: &str) -> Option<String> {
+    let (mock, rest) = statement.strip_prefix("«verify»")?.split_once("«times»")?;
+    let (count, call) = rest.split_once("«call»")?;
+    let times = if count == "1" { String::new() } else { format!("«org.mockito.Mockito#times»({count})") };
+    let count_of = |name: &str| test.file.outline.calls.iter().filter(|call| call.name == name).count();
+    Some(match count_of("should") > count_of("verify") {
+        true => format!("«org.mockito.BDDMockito#then»({mock}).should({times}).{call}"),
+        false if times.is_empty() => format!("«org.mockito.Mockito#verify»({mock}).{call}"),
+        false => format!("«org.mockito.Mockito#verify»({mock}, {times}).{call}"),
+    })
+}

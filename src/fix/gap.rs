@@ -1,0 +1,162 @@
+//! Turns findings into gaps: a statement to suppress, and the tests in which an assertion could notice that.
+
+use std::ops::RangeInclusive;
+
+use super::file::{TestFile, TestFiles};
+use super::place::{self, Place};
+use super::{Problem, Unfixed};
+use crate::project::{Project, Role};
+use crate::rules::{Detail, Finding, Location, Rule, TestResult};
+use crate::syntax::outline::Method;
+use crate::trace::record::Target;
+
+/// The test that `check` chose, and others in case that one cannot show the difference.
+const TESTS_TRIED: usize = 4;
+
+pub struct Request<'a> {
+    /// What to mend.
+    pub findings: &'a [Finding],
+    /// Findings of other tests, any of which could close the same gap.
+    pub alternatives: &'a [Finding],
+    pub tests: &'a [TestResult],
+    pub wants_trace: bool,
+}
+
+pub struct Gap<'a> {
+    pub problem: Problem,
+    pub fault: Fault,
+    /// Best first; never empty.
+    pub sites: Vec<Site<'a>>,
+}
+
+/// What the agent skips, to show that an assertion notices.
+pub struct Fault {
+    pub target: Target,
+    pub statements: Vec<(String, RangeInclusive<u32>)>,
+}
+
+/// A call, in a test, that reaches the gap.
+pub struct Site<'a> {
+    pub finding: &'a Finding,
+    pub test: Test<'a>,
+    pub places: Vec<Place>,
+}
+
+#[derive(Clone)]
+pub struct Test<'a> {
+    pub file: &'a TestFile<'a>,
+    pub method: &'a Method,
+    /// The finding's test first, and then the same method in each other class that inherits it.
+    pub ids: Vec<&'a str>,
+}
+
+pub fn gaps<'a>(
+    project: &Project,
+    files: &'a TestFiles,
+    request: &Request<'a>,
+    unfixed: &mut Vec<Unfixed>,
+) -> Vec<Gap<'a>> {
+    let mut gaps: Vec<Gap> = Vec::new();
+    for finding in request.findings {
+        for statement in statements(finding) {
+            let problem = problem(finding, statement);
+            let is_inherited_copy = |gap: &Gap| {
+                let first = gap.sites[0].finding;
+                first.location == finding.location
+                    && gap.problem == Problem { test: first.test.clone(), ..problem.clone() }
+            };
+            if gaps
+                .iter()
+                .rev()
+                .take_while(|gap| gap.sites[0].finding.location.line == finding.location.line)
+                .any(is_inherited_copy)
+            {
+                continue;
+            }
+            match sites(files, request, finding, statement) {
+                sites if sites.is_empty() => unfixed.push(problem.left("no statement of the test can follow the call")),
+                sites => gaps.push(Gap { problem, fault: fault(project, finding, statement), sites }),
+            }
+        }
+    }
+    gaps
+}
+
+pub fn member(finding: &Finding) -> &str {
+    match &finding.detail {
+        Detail::Field(detail) => &detail.field,
+        Detail::Effect(detail) => &detail.method,
+        Detail::None => "",
+    }
+}
+
+pub fn problem(finding: &Finding, statement: &Location) -> Problem {
+    Problem {
+        rule: finding.rule.name().to_owned(),
+        test: finding.test.clone(),
+        member: member(finding).to_owned(),
+        path: statement.path.clone(),
+        line: statement.line,
+        anchor: finding.location.span.start,
+    }
+}
+
+impl<'a> Test<'a> {
+    /// None if the finding lies outside the test's own method.
+    pub fn of(files: &'a TestFiles, request: &Request<'a>, finding: &'a Finding) -> Option<Self> {
+        let file = files.get(&finding.location.path)?;
+        let method = file.outline.method_at(finding.location.span.start)?;
+        let is_declared_here =
+            |test: &&TestResult| test.location.path == file.path && method.span.contains(&test.location.span.start);
+        let mut ids: Vec<&str> = request.tests.iter().filter(is_declared_here).map(|test| test.id.as_str()).collect();
+        let own = ids.iter().position(|id| *id == finding.test)?;
+        ids[..=own].rotate_right(1);
+        Some(Self { file, method, ids })
+    }
+}
+
+fn statements(finding: &Finding) -> &[Location] {
+    match &finding.detail {
+        Detail::Field(detail) if finding.rule != Rule::UnchangedState => &detail.writes,
+        Detail::Effect(detail) => std::slice::from_ref(&detail.call),
+        _ => &[],
+    }
+}
+
+fn sites<'a>(files: &'a TestFiles, request: &Request<'a>, finding: &'a Finding, statement: &Location) -> Vec<Site<'a>> {
+    let shares_gap = |other: &&Finding| {
+        member(other) == member(finding)
+            && statements(other).iter().any(|it| it.path == statement.path && it.line == statement.line)
+    };
+    let mut sites: Vec<Site> = Vec::new();
+    for finding in [finding].into_iter().chain(request.alternatives.iter().filter(shares_gap)) {
+        if sites.len() < TESTS_TRIED && sites.iter().all(|site| site.finding.location != finding.location) {
+            let Some(test) = Test::of(files, request, finding) else { continue };
+            let places = place::places(&test, finding);
+            sites.extend((!places.is_empty()).then_some(Site { finding, test, places }));
+        }
+    }
+    sites
+}
+
+fn fault(project: &Project, finding: &Finding, statement: &Location) -> Fault {
+    let text = project.source(&statement.path).and_then(|source| source.text.get(statement.span.clone()));
+    let last_line = statement.line + text.map_or(0, |text| text.matches('\n').count() as u32);
+    let mut statements = vec![(statement.path.clone(), statement.line..=last_line)];
+    let (owner, name) = member(finding).rsplit_once('.').unwrap_or_default();
+    if finding.rule == Rule::UnverifiedEffect {
+        return Fault { target: Target::Call(name.to_owned()), statements };
+    }
+    if finding.rule == Rule::UncheckedOutput {
+        // The statement may only pass the value to a constructor, a builder or a setter that no source spells out.
+        statements.extend(declaring_file(project, owner).map(|path| (path, 0..=u32::from(u16::MAX))));
+    }
+    Fault { target: Target::Field(member(finding).to_owned()), statements }
+}
+
+fn declaring_file(project: &Project, class: &str) -> Option<String> {
+    let class = format!("{}/", class.replace(['.', '$'], "/"));
+    let mut production = project.sources.iter().filter(|source| source.role != Role::Test);
+    let found = production.find(|source| class.starts_with(&source.package_path().replace(".java", "/")));
+    found.map(|source| source.path.clone())
+}

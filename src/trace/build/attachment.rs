@@ -1,0 +1,117 @@
+//! How each build tool is made to give its test JVMs the agent.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::UNIX_EPOCH;
+
+use super::tool::{BuildCommand, Tool};
+use super::{Job, Purpose, agent_jar, make_folder};
+use crate::error::Result;
+use crate::project;
+
+/// Instrumented methods grow past the size at which HotSpot would leave them to the interpreter.
+const COMPILE_HUGE_METHODS: &str = "-XX:-DontCompileHugeMethods";
+
+/// Maven plugins that would refuse the files in `.assertgap` for having no licence header.
+const LICENCE_CHECKS: [&str; 2] = ["rat.skip", "license.skip"];
+
+const STYLE_CHECKS: [&str; 11] = [
+    "checkstyle.skip",
+    "spotless.check.skip",
+    "spring-javaformat.skip",
+    "formatter.skip",
+    "fmt.skip",
+    "impsort.skip",
+    "pmd.skip",
+    "spotbugs.skip",
+    "forbiddenapis.skip",
+    "jacoco.skip",
+    "maven.gitcommitid.skip",
+];
+
+/// Short-lived JVMs finish sooner without the optimising compiler.
+const QUICK_START: &str = "-XX:TieredStopAtLevel=1";
+
+/// HotSpot otherwise hands out much the same identity hashes in every run.
+const OTHER_HASHES: [&str; 2] = ["-XX:+UnlockExperimentalVMOptions", "-XX:hashCode=0"];
+
+/// The files through which one run talks to its agents.
+pub struct Attachment<'a> {
+    folder: &'a Path,
+    job: &'a Job<'a>,
+    jvm_options: Vec<String>,
+    pub journal: PathBuf,
+}
+
+impl<'a> Attachment<'a> {
+    pub fn write(folder: &'a Path, agent_jar: &Path, job: &'a Job) -> Result<Self> {
+        let (configuration, journal) = (folder.join("agent.conf"), folder.join("journal"));
+        let mut jvm_options = vec![
+            format!("-javaagent:{}={}", agent_jar.display(), configuration.display()),
+            format!("-Dassertgap.journal={}", journal.display()),
+            COMPILE_HUGE_METHODS.to_owned(),
+        ];
+        jvm_options.extend(job.purpose.is_trial().then(|| QUICK_START.to_owned()));
+        jvm_options
+            .extend(OTHER_HASHES.iter().filter(|_| job.purpose == Purpose::DisplacedTrial).map(|it| it.to_string()));
+        make_folder(&journal)?;
+        project::write_whole(&configuration, job.configuration)?;
+        project::write_whole(&folder.join("trace.gradle"), agent_jar::embedded("packaging/trace.gradle"))?;
+        project::write_whole(&folder.join("options"), jvm_options.join("\n"))?;
+        project::write_whole(&folder.join("only"), job.only.join("\n").replace('#', "."))?;
+        Ok(Self { folder, job, jvm_options, journal })
+    }
+
+    pub fn command(&self, build: &BuildCommand, in_every_jvm: bool) -> Command {
+        let mut command = build.bare(self.job.root);
+        command.args(&build.arguments);
+        // Surefire and JAVA_TOOL_OPTIONS both split at spaces outside quotes.
+        let options = self.jvm_options.iter().map(|option| format!("\"{option}\"")).collect::<Vec<_>>().join(" ");
+        if in_every_jvm || build.tool == Tool::Other {
+            append(&mut command, "JAVA_TOOL_OPTIONS", &options);
+        } else if build.tool == Tool::Maven {
+            // Unlike argLine, these add to whatever arguments the pom gives the test JVM.
+            command.args(["surefire", "failsafe"].map(|plugin| format!("-Dmaven.{plugin}.debug={options}")));
+        }
+        match build.tool {
+            Tool::Maven => self.set_up_maven(&mut command),
+            Tool::Gradle => self.set_up_gradle(&mut command),
+            Tool::Other => {}
+        }
+        if self.job.purpose == Purpose::DisplacedTrial {
+            command.env("TZ", zone_with_another_date());
+        }
+        command
+    }
+
+    fn set_up_maven(&self, command: &mut Command) {
+        let is_copy = self.job.purpose != Purpose::Trace;
+        let skipped = LICENCE_CHECKS.iter().chain(STYLE_CHECKS.iter().filter(|_| is_copy));
+        command.args(skipped.map(|switch| format!("-D{switch}=true")));
+        // Otherwise the first module with a failing test is the last to run.
+        command.arg("-Dmaven.test.failure.ignore=true");
+        if !self.job.only.is_empty() {
+            command.arg(format!("-Dtest={}", self.job.only.join(",")));
+            command.args(["-DskipITs=true", "-Dsurefire.failIfNoSpecifiedTests=false", "-DfailIfNoTests=false"]);
+        }
+        if is_copy {
+            append(command, "MAVEN_OPTS", QUICK_START);
+        }
+    }
+
+    fn set_up_gradle(&self, command: &mut Command) {
+        command.arg("--init-script").arg(self.folder.join("trace.gradle"));
+        command.arg(format!("-Dassertgap.folder={}", self.folder.display()));
+    }
+}
+
+fn append(command: &mut Command, variable: &str, options: &str) {
+    command.env(variable, format!("{} {options}", env::var(variable).unwrap_or_default()).trim());
+}
+
+/// Than the date in UTC.
+fn zone_with_another_date() -> &'static str {
+    let hour = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs() / 3600 % 24;
+    if hour < 11 { "Etc/GMT+12" } else { "Etc/GMT-14" }
+}
