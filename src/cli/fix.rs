@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 
 use super::progress::Display;
-use super::{Status, check, note, print};
+use super::{Status, check, note, print, print_bytes};
 use crate::error::Result;
 use crate::fix::{self, Plan, Request};
 use crate::project::{self, Project};
@@ -110,7 +110,7 @@ impl Args {
             Format::Html => results.render(findings::Format::Html, false).into_bytes(),
         };
         note(summary.trim_end());
-        print(&output)
+        print_bytes(&output)
     }
 }
 

@@ -83,9 +83,13 @@ pub fn run() -> ExitCode {
 }
 
 /// Writes a result to stdout. A reader that has stopped reading is no error.
-fn print(text: &(impl AsRef<[u8]> + ?Sized)) -> Result<()> {
+fn print(text: &str) -> Result<()> {
+    print_bytes(text.as_bytes())
+}
+
+fn print_bytes(bytes: &[u8]) -> Result<()> {
     let mut stdout = std::io::stdout().lock();
-    match stdout.write_all(text.as_ref()).and_then(|()| stdout.flush()) {
+    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
         Err(cause) if cause.kind() != ErrorKind::BrokenPipe => Err(Error::new(format!("cannot print: {cause}"))),
         _ => Ok(()),
     }
