@@ -53,8 +53,15 @@ function findingCard(finding) {
     finding.messages.map((message) => h("p", {}, prose(message))),
     h("div.pair", {}, h("div", {}, excerpt(finding, [finding.place], test ? "Test" : "Source")), sites.length > 0 && h("div", {}, sites)),
     drawGraph(finding.graph),
-    finding.helps.map((help) => h("p.help", {}, h("b", {}, "Fix"), prose(help))),
+    finding.helps.map((help) => h("p.help", {}, h("b", {}, "Help"), prose(help))),
+    finding.fixes.map(provedFix),
   );
+}
+
+function provedFix({ path, line, code }) {
+  const file = fileByPath.get(path);
+  const place = h("a", { href: file && sourceRoute(file, line) }, `${path.split("/").pop()}:${line}`);
+  return h("div.help", {}, h("b", {}, "Proved fix"), "at ", place, h("pre.mono", {}, code.join("\n")), h("small.muted", {}, data.caveat));
 }
 
 function findingsView(index) {

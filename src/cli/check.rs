@@ -7,6 +7,7 @@ use clap::ValueEnum;
 
 use super::{Status, note, print};
 use crate::error::{Error, Result};
+use crate::fix;
 use crate::project::{Change, Project, Role, write_whole};
 use crate::report::check::{Format, Results, count};
 use crate::rules::{Analysis, Scope};
@@ -83,7 +84,7 @@ pub fn run(args: &Args) -> Result<Status> {
         review.hide(baseline);
     }
     review.notes.iter().for_each(|text| note(text));
-    args.emit(&Results { review: &review, analysis: &analysis, trace: trace.as_ref() })?;
+    args.emit(&Results { review: &review, analysis: &analysis, trace: trace.as_ref(), fixes: &fix::saved(&project) })?;
     Ok(if review.fails() { Status::Findings } else { Status::Clean })
 }
 

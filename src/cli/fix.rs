@@ -77,7 +77,7 @@ pub fn run(args: &Args) -> Result<Status> {
         plan.apply(&project);
         renew_trace(&project, old_trace, &plan)?;
     }
-    args.emit(&plan, &Results { review: &review, analysis: &analysis, trace: loaded.as_ref() })?;
+    args.emit(&plan, &Results { review: &review, analysis: &analysis, trace: loaded.as_ref(), fixes: &plan.fixes })?;
     let is_clean = plan.unfixed.is_empty() && (plan.fixes.is_empty() || !args.dry_run);
     Ok(if is_clean { Status::Clean } else { Status::Findings })
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::fix::Fix;
 use crate::project::Level;
 use crate::rules::{Finding, Location, Rule};
 use crate::triage::{Review, sites, subject};
@@ -14,6 +15,8 @@ pub struct Diagnostic<'a> {
     pub findings: Vec<&'a Finding>,
     /// Several when the test is inherited, or the place is in a helper.
     pub tests: Vec<&'a str>,
+    /// What `fix --dry-run` proved.
+    pub fixes: Vec<&'a Fix>,
 }
 
 /// A production statement, and what it does that goes unnoticed.
@@ -23,23 +26,25 @@ pub struct Site<'a> {
 }
 
 /// In order of path and position.
-pub fn diagnostics<'a>(review: &'a Review) -> Vec<Diagnostic<'a>> {
+pub fn diagnostics<'a>(review: &'a Review, fixes: &'a [Fix]) -> Vec<Diagnostic<'a>> {
     let mut groups: BTreeMap<_, Vec<&Finding>> = BTreeMap::new();
     for finding in &review.findings {
         let Location { path, span, .. } = &finding.location;
         groups.entry((path, span.start, span.end, finding.rule)).or_default().push(finding);
     }
-    groups.into_values().map(|findings| Diagnostic::of(review, findings)).collect()
+    groups.into_values().map(|findings| Diagnostic::of(review, findings, fixes)).collect()
 }
 
 impl<'a> Diagnostic<'a> {
-    fn of(review: &Review, mut findings: Vec<&'a Finding>) -> Self {
+    fn of(review: &Review, mut findings: Vec<&'a Finding>, fixes: &'a [Fix]) -> Self {
+        let mut fixes: Vec<_> = fixes.iter().filter(|fix| findings.iter().any(|finding| fix.mends(finding))).collect();
+        fixes.dedup_by_key(|fix| &fix.edits);
         let tests = distinct(findings.iter().map(|finding| finding.test.as_str()).filter(|test| !test.is_empty()));
         let mut seen = BTreeSet::new();
         findings
             .retain(|finding| seen.insert((subject(finding), subject(finding).is_empty().then_some(&finding.message))));
         let Finding { rule, location, .. } = findings[0];
-        Self { rule: *rule, level: review.level(*rule), location, findings, tests }
+        Self { rule: *rule, level: review.level(*rule), location, findings, tests, fixes }
     }
 
     pub fn messages(&self) -> Vec<&'a str> {

@@ -4,6 +4,7 @@ use super::changed_lines::ChangedLines;
 use super::diagnostic::Diagnostic;
 use super::summary::{Summary, hidden_sentence};
 use super::text::{count, printable};
+use crate::fix::CAVEAT;
 use crate::project::prefix_in_repository;
 use crate::rules::{Location, Verdict};
 use crate::trace::Loaded;
@@ -20,6 +21,9 @@ pub fn render(review: &Review, diagnostics: &[Diagnostic], trace: Option<&Loaded
         let title = if review.change.is_some() { "New findings" } else { "Findings" };
         let findings = diagnostics.iter().map(|diagnostic| finding(diagnostic, &prefix));
         sections.push(format!("#### {title}\n\n{}", within(FINDINGS_BUDGET, findings)));
+    }
+    if diagnostics.iter().any(|diagnostic| !diagnostic.fixes.is_empty()) {
+        sections.push(format!("{CAVEAT}\n"));
     }
     sections.extend(trace.and_then(|trace| ChangedLines::of(review, trace)).map(|lines| coverage(review, &lines)));
     if review.change.is_some() && !summary.unknown.is_empty() {
@@ -58,6 +62,12 @@ fn finding(diagnostic: &Diagnostic, prefix: &str) -> String {
     text.extend(diagnostic.messages().iter().map(|message| format!("  - Problem: {}\n", prose(message))));
     text.extend(diagnostic.sites().iter().map(|site| format!("  - {} {}\n", place(site.location), prose(&site.label))));
     text.extend(diagnostic.helps().iter().map(|help| format!("  - Help: {}\n", prose(help))));
+    for fix in &diagnostic.fixes {
+        text += &format!("  - Proved fix, at {}:\n", code(&format!("{prefix}{}:{}", fix.path, fix.line)));
+        let fence = "`".repeat(longest_backtick_run(&fix.code.concat()) + 3);
+        let lines: String = fix.code.iter().map(|line| format!("    {}\n", printable(line))).collect();
+        text += &format!("    {fence}java\n{lines}    {fence}\n");
+    }
     text
 }
 
@@ -123,9 +133,13 @@ fn within(budget: usize, mut items: impl Iterator<Item = String>) -> String {
 
 /// A code span, in which nothing is markup and nobody is mentioned.
 fn code(text: &str) -> String {
-    let longest_run = text.split(|letter| letter != '`').map(str::len).max().unwrap_or(0);
+    let longest_run = longest_backtick_run(text);
     let (fence, padding) = ("`".repeat(longest_run + 1), if longest_run > 0 { " " } else { "" });
     format!("{fence}{padding}{}{padding}{fence}", printable(text))
+}
+
+fn longest_backtick_run(text: &str) -> usize {
+    text.split(|letter| letter != '`').map(str::len).max().unwrap_or(0)
 }
 
 /// One of our sentences, which quotes code in backticks. Code that has backticks of its own only loses its font.

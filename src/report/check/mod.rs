@@ -15,6 +15,7 @@ mod text;
 
 pub use text::count;
 
+use crate::fix::Fix;
 use crate::rules::Analysis;
 use crate::trace::Loaded;
 use crate::triage::Review;
@@ -45,11 +46,12 @@ pub struct Results<'a> {
     pub review: &'a Review<'a>,
     pub analysis: &'a Analysis<'a>,
     pub trace: Option<&'a Loaded>,
+    pub fixes: &'a [Fix],
 }
 
 impl Results<'_> {
     pub fn render(&self, format: Format, in_colour: bool) -> String {
-        let (review, diagnostics) = (self.review, &diagnostic::diagnostics(self.review));
+        let (review, diagnostics) = (self.review, &diagnostic::diagnostics(self.review, self.fixes));
         match format {
             Format::Terminal => terminal::render(review, diagnostics, in_colour),
             Format::Line => line::render(review, diagnostics),

@@ -4,7 +4,8 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::diagnostic::{Diagnostic, Site};
-use super::text::{columns, fingerprints, pretty_json};
+use super::text::{column, columns, fingerprints, pretty_json};
+use crate::fix::{CAVEAT, Edit, Fix};
 use crate::project::{Skipped, prefix_in_repository};
 use crate::rules::{Location, Rule};
 use crate::triage::Review;
@@ -77,7 +78,28 @@ impl Writer<'_> {
             result["relatedLocations"] = related.collect();
             result["codeFlows"] = sites.iter().map(|site| self.flow(diagnostic, site)).collect();
         }
+        if !diagnostic.fixes.is_empty() {
+            result["fixes"] = diagnostic.fixes.iter().map(|fix| self.fix(fix)).collect();
+        }
         result
+    }
+
+    fn fix(&self, fix: &Fix) -> Value {
+        let text = self.review.project.source(&fix.path).map_or("", |source| &source.text);
+        let line = |offset| text.get(..offset).unwrap_or(text).matches('\n').count() + 1;
+        let replacements = fix.edits.iter().map(|Edit { span, text: inserted }| {
+            let region = json!({
+                "startLine": line(span.start),
+                "startColumn": column(text, span.start),
+                "endLine": line(span.end),
+                "endColumn": column(text, span.end),
+            });
+            json!({"deletedRegion": region, "insertedContent": {"text": inserted}})
+        });
+        json!({
+            "description": {"text": literal(&format!("{} {CAVEAT}", fix.code.join(" ")))},
+            "artifactChanges": [{"artifactLocation": self.artifact(&fix.path), "replacements": replacements.collect::<Vec<_>>()}],
+        })
     }
 
     /// From the call, into the statement, and back to where the assertion is missing.

@@ -49,6 +49,11 @@ fn draw(handler: &GraphicalReportHandler, project: &Project, diagnostic: &Diagno
     if !diagnostic.helps().is_empty() {
         text += without_heading(&drawn(handler, &MietteDiagnostic::new("").with_help(lines(diagnostic.helps()))));
     }
+    for fix in &diagnostic.fixes {
+        text += &printable(&format!("  proved fix, at {}:{}:", fix.path, fix.line));
+        text.extend(fix.code.iter().map(|line| format!("\n      + {}", printable(line))));
+        text += "\n";
+    }
     text + "\n"
 }
 

@@ -33,12 +33,16 @@ pub fn line_around(text: &str, offset: usize) -> Range<usize> {
     start..before.len() + memchr::memchr2(b'\r', b'\n', after).unwrap_or(after.len())
 }
 
-/// The columns of a location's first line, from 1, in UTF-16 units as editors count them. The end is exclusive.
+/// From 1, in UTF-16 units, as editors count.
+pub fn column(text: &str, offset: usize) -> usize {
+    text.get(line_around(text, offset).start..offset).unwrap_or_default().encode_utf16().count() + 1
+}
+
+/// The columns of a location's first line. The end is exclusive.
 pub fn columns(project: &Project, location: &Location) -> Range<usize> {
     let text = project.source(&location.path).map_or("", |source| &source.text);
-    let line = line_around(text, location.span.start);
-    let column = |offset| text.get(line.start..offset).unwrap_or_default().encode_utf16().count() + 1;
-    column(location.span.start)..column(location.span.end.min(line.end))
+    let Range { start, end } = location.span;
+    column(text, start)..column(text, end.min(line_around(text, start).end))
 }
 
 /// For each diagnostic, a distinct id that moved lines and reformatting leave alone. Code hosts track findings by it.

@@ -21,6 +21,14 @@ pub struct Card<'a> {
     place: Place,
     sites: Vec<Place>,
     graph: Graph,
+    fixes: Vec<Fix<'a>>,
+}
+
+#[derive(Serialize)]
+struct Fix<'a> {
+    path: &'a str,
+    line: u32,
+    code: &'a [String],
 }
 
 #[derive(Serialize)]
@@ -62,6 +70,7 @@ pub fn card<'a>(results: &Results, diagnostic: &'a Diagnostic, files: &FileIndex
         helps: diagnostic.helps(),
         place: place(diagnostic.location, diagnostic.label()),
         sites: diagnostic.sites().into_iter().map(|site| place(site.location, site.label)).collect(),
+        fixes: diagnostic.fixes.iter().map(|fix| Fix { path: &fix.path, line: fix.line, code: &fix.code }).collect(),
         graph: merge(diagnostic.findings.iter().map(|finding| results.analysis.graph(finding))),
     }
 }

@@ -32,6 +32,7 @@ struct Data<'a> {
     lead: String,
     notes: Vec<String>,
     strict: bool,
+    caveat: &'static str,
     rules: std::collections::BTreeMap<&'static str, &'static str>,
     files: Vec<File<'a>>,
     /// The tests under review come first. The others are there because they run a line that is shown.
@@ -72,6 +73,7 @@ fn gather<'a>(results: &Results<'a>, diagnostics: &'a [Diagnostic]) -> Data<'a> 
         name: project.root.file_name().unwrap_or_default().to_string_lossy().into_owned(),
         lead: lead(results, diagnostics),
         notes: results.trace.iter().flat_map(|loaded| loaded.notes.clone()).chain(skipped).collect(),
+        caveat: crate::fix::CAVEAT,
         strict: review.scope == Scope::Strict,
         rules: Rule::ALL.into_iter().map(|rule| (rule.name(), rule.summary())).collect(),
         files: file_index.files(review, results.trace, &test_index),
