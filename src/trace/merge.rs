@@ -140,3 +140,54 @@ fn renumber(set: &RoaringBitmap, positions: &[u32]) -> RoaringBitmap {
     indexes.sort_unstable();
     indexes.into_iter().collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::*;
+
+    /// A test, a file and a line that it ran.
+    type Fact = (u8, u8, u32);
+
+    fn shard(facts: &[Fact]) -> Trace {
+        let mut trace = Trace::default();
+        for (index, &(test, file, number)) in (0..).zip(facts) {
+            trace.files.push(TracedFile { path: file.to_string(), hash: Some(file.into()) });
+            trace.lines.push(Line { file: index, number });
+            trace.tests.push(TestTrace { id: test.to_string(), covered: [index].into(), ..TestTrace::default() });
+        }
+        trace
+    }
+
+    fn facts(trace: &Trace) -> Vec<Fact> {
+        let fact = |test: &TestTrace, Line { file, number }| {
+            (test.id.parse().unwrap(), trace.files[file as usize].path.parse().unwrap(), number)
+        };
+        trace
+            .tests
+            .iter()
+            .flat_map(|test| test.covered.iter().map(move |at| fact(test, trace.lines[at as usize])))
+            .collect()
+    }
+
+    proptest! {
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+        #[test]
+        fn any_split_keeps_every_fact(mut all in prop::collection::vec((0..5u8, 0..4u8, 1..9u32), 1..40), size in 1..9usize) {
+            let merged = merge(all.chunks(size).rev().map(shard).collect()).unwrap();
+            prop_assert_eq!(&merged, &merge(vec![shard(&all)]).unwrap());
+            all.sort_unstable();
+            all.dedup();
+            prop_assert_eq!(facts(&merged), all);
+        }
+    }
+
+    #[test]
+    fn shards_of_different_commits_are_refused() {
+        let mut later = shard(&[(0, 0, 1)]);
+        later.files[0].hash = Some(7);
+        assert!(merge(vec![shard(&[(0, 0, 1)]), later]).unwrap_err().message.contains("different versions"));
+    }
+}

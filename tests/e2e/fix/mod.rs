@@ -1,1 +1,124 @@
-//! Tests of fix.
+//! `fix`, on real builds.
+
+use std::fs;
+use std::process::{Command, Stdio};
+
+use crate::support::{Run, Scratch};
+use crate::trace::{assert_refused, brisk, expect};
+
+const ADD_TEST: &str = "src/test/java/shop/AddTest.java";
+const RESET_TEST: &str = "src/test/java/shop/ResetTest.java";
+
+fn bytes(project: &Scratch, path: &str) -> Vec<u8> {
+    fs::read(project.root().join(path)).unwrap()
+}
+
+fn git(project: &Scratch, arguments: &[&str]) -> String {
+    expect(0, Command::new("git").args(arguments).current_dir(project.root())).stdout
+}
+
+/// Starts `fix` on the one gap of `builds/small`, and acts when it has announced a stage.
+fn fix_until(project: &Scratch, stage: &str, act: impl FnOnce(&mut std::process::Child)) -> std::process::Output {
+    use std::io::BufRead;
+
+    let temporary = Scratch::empty();
+    let mut command = brisk(project, &["fix"]);
+    let mut child =
+        command.env("TMPDIR", temporary.root()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut notes = std::io::BufReader::new(child.stderr.take().unwrap()).lines().map_while(Result::ok);
+    assert!(notes.any(|line| line.contains(stage)), "never reached `{stage}`");
+    act(&mut child);
+    notes.for_each(drop);
+    child.wait_with_output().unwrap()
+}
+
+#[test]
+fn writes_each_kind_of_value_in_each_style_and_then_has_no_more_to_do() {
+    let project = Scratch::corpus("builds/gaps");
+    git(&project, &["init", "--quiet"]);
+    git(&project, &["add", "."]);
+    expect(0, &mut brisk(&project, &["trace"]));
+
+    let first = expect(1, &mut brisk(&project, &["fix"]));
+    let diff = git(&project, &["diff", "--unified=1", "--no-color", "--no-ext-diff"]);
+    let changes: Vec<&str> =
+        diff.lines().filter(|line| line.starts_with(['+', '-', ' ']) && !line.starts_with("---")).collect();
+    insta::assert_snapshot!("report", first.stdout);
+    insta::assert_snapshot!("changes", changes.join("\n"));
+
+    let second = expect(1, &mut brisk(&project, &["fix", "--dry-run"]));
+    assert!(second.stdout.is_empty() && !second.stderr.contains("changed since the trace"), "{second:#?}");
+}
+
+#[test]
+fn a_dry_run_prints_a_patch_that_keeps_line_ends_and_encoding() {
+    let project = Scratch::corpus("builds/small");
+    let as_saved = |text: &str| [&b"// caf\xe9\r\n"[..], text.replace('\n', "\r\n").trim_end().as_bytes()].concat();
+    let text = project.read(ADD_TEST);
+    project.write("pom.xml", project.read("pom.xml").replace("UTF-8", "ISO-8859-1")).write(ADD_TEST, as_saved(&text));
+
+    let output = brisk(&project, &["fix", "--dry-run", ADD_TEST, "--strict"]).output().unwrap();
+    assert_eq!((output.status.code(), bytes(&project, ADD_TEST)), (Some(1), as_saved(&text)), "{output:?}");
+    let assertion = "assertEquals(1, counter.changes());";
+    let sarif = project.run(&["check", "--strict", "--format", "sarif"]).stdout;
+    assert!(sarif.contains("insertedContent") && sarif.contains(assertion), "{sarif}");
+    assert!(project.run(&["check", "--strict", "--format", "markdown"]).stdout.contains(assertion));
+
+    git(project.write("fix.patch", output.stdout), &["apply", "fix.patch"]);
+    assert_eq!(
+        bytes(&project, ADD_TEST),
+        as_saved(&text.replace("count());\n", &format!("count());\n        {assertion}\n")))
+    );
+    assert!(!project.run(&["check", "--strict", "--format", "sarif"]).stdout.contains("insertedContent"));
+}
+
+#[test]
+fn gradle_builds_the_drafts() {
+    let project = Scratch::corpus("builds/gradle");
+    let run = expect(0, &mut brisk(&project, &["fix", "--format", "json"]));
+    let report: serde_json::Value = serde_json::from_str(&run.stdout).unwrap();
+    let fix = &report["fixes"][0];
+    assert_eq!(fix["finding"]["member"], "shop.Counter.changes");
+    assert!(project.read(fix["path"].as_str().unwrap()).contains("assertEquals(1, counter.changes());"));
+}
+
+#[test]
+fn a_build_that_fails_changes_nothing() {
+    let project = Scratch::corpus("builds/small");
+    project.write("src/main/java/shop/Broken.java", "package shop; class Broken { Missing missing; }");
+    let before = [ADD_TEST, RESET_TEST].map(|path| bytes(&project, path));
+    assert_refused(&Run::of(&mut brisk(&project, &["fix"])), "does not compile");
+    assert_eq!([ADD_TEST, RESET_TEST].map(|path| bytes(&project, path)), before);
+}
+
+#[test]
+fn a_read_only_file_is_left_alone() {
+    let project = Scratch::corpus("builds/small");
+    for path in [ADD_TEST, RESET_TEST].map(|path| project.root().join(path)) {
+        let mut permissions = fs::metadata(&path).unwrap().permissions();
+        permissions.set_readonly(true);
+        fs::set_permissions(path, permissions).unwrap();
+    }
+    assert!(expect(1, &mut brisk(&project, &["fix"])).stdout.contains("is read-only"));
+    assert!(![ADD_TEST, RESET_TEST].iter().any(|path| project.read(path).contains("changes()")));
+}
+
+#[test]
+fn an_edit_made_meanwhile_is_kept() {
+    let project = Scratch::corpus("builds/small");
+    let edited = [ADD_TEST, RESET_TEST].map(|path| (path, project.read(path) + "// unsaved elsewhere\n"));
+    let output =
+        fix_until(&project, "whole suite", |_| edited.iter().for_each(|(path, text)| _ = project.write(path, text)));
+    assert!(String::from_utf8_lossy(&output.stdout).contains("was edited while `fix` ran"), "{output:?}");
+    assert!(edited.iter().all(|(path, text)| project.read(path) == *text));
+}
+
+#[test]
+fn a_kill_leaves_no_draft_in_the_project() {
+    let project = Scratch::corpus("builds/small");
+    git(&project, &["init", "--quiet"]);
+    git(&project, &["add", "."]);
+    let before = git(&project, &["status", "--short"]);
+    fix_until(&project, "Proving", |child| child.kill().unwrap());
+    assert_eq!(git(&project, &["status", "--short"]), before);
+}
