@@ -19,7 +19,10 @@ fn teamscale_files_are_found_by_package() {
     assert_eq!(report["files"][0]["path"], "src/main/java/shop/Counter.java");
     assert_eq!((lines(&report, "covered"), lines(&report, "blind")), (vec![3, 8, 9, 10, 17], vec![]));
     assert!(project.run(&["coverage", "--trace", "tests.json"]).stderr.contains("not which lines never ran"));
-    assert_eq!(project.json(&["reduce", "--trace", "tests.json"])["kept"], serde_json::json!(["shop.AddTest#adds"]));
+    assert_eq!(
+        project.json(&["reduce", "--keep", "lines", "--trace", "tests.json"])["kept"],
+        serde_json::json!(["shop.AddTest#adds"])
+    );
 }
 
 #[test]

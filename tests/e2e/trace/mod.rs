@@ -11,13 +11,11 @@ use serde_json::Value;
 
 use crate::support::{Run, Scratch, repository};
 
-/// The executable, with the short-lived JVMs of Maven and Gradle spared their optimising compiler.
+/// The executable, with Maven's short-lived JVM spared its optimising compiler.
 pub fn brisk(project: &Scratch, arguments: &[&str]) -> Command {
     let mut command = project.command(arguments);
-    for variable in ["MAVEN_OPTS", "GRADLE_OPTS"] {
-        let theirs = std::env::var(variable).unwrap_or_default();
-        command.env(variable, format!("{theirs} -XX:TieredStopAtLevel=1"));
-    }
+    let theirs = std::env::var("MAVEN_OPTS").unwrap_or_default();
+    command.env("MAVEN_OPTS", format!("{theirs} -XX:TieredStopAtLevel=1 -XX:+UseSerialGC"));
     command
 }
 
