@@ -71,7 +71,8 @@ pub struct TestTrace {
     pub nanos: u64,
     /// How many of the test's assertions ran, each place counted once.
     pub assertions: u32,
-    /// Why only plain coverage was recorded for some or all of the test, if so.
+    /// Why only plain coverage was recorded for some or all of the test, if so. It may then notice any site on a
+    /// line that it covers.
     pub inexact: Option<String>,
     pub covered: RoaringBitmap,
     /// On the data and control slice of an oracle.

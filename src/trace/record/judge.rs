@@ -5,7 +5,11 @@ use crate::trace::{EventKind, SiteKind};
 
 /// Whether a fault in a line would probably fail the test, given one use that depended on it.
 pub fn notices_line(sink: Sink, strength: Strength) -> bool {
-    sink != Sink::Branch && strength > Strength::Absent
+    match sink {
+        Sink::Oracle | Sink::Expected | Sink::Guard | Sink::Escaped => strength >= Strength::Steered,
+        Sink::Needed | Sink::Loop => strength == Strength::ByValue,
+        Sink::Branch => false,
+    }
 }
 
 /// Whether the test might fail without a write. A finding needs proof that it would not, so any doubt counts.

@@ -101,12 +101,13 @@ impl Reader {
             ..TestTrace::default()
         };
         self.add_coverage(&mut test, record);
+        self.add_slices(&mut test, record);
         if test.inexact.is_some() {
-            // With no slice to go by, nothing may be called blind or unchecked.
-            (test.noticed, test.noticed_sites) = (test.covered.clone(), test.sites.clone());
+            // Its slices are only a lower bound, so nothing that it ran may be called blind or unchecked.
+            test.noticed |= &test.covered;
+            test.noticed_sites |= &test.sites;
         } else {
             test.updates = Updates { made: record.updates, checked: record.checked_updates };
-            self.add_slices(&mut test, record);
             self.add_events(&mut test, record);
         }
         if record.id.is_none() {

@@ -64,7 +64,12 @@ public final class Heap {
         STATICS.values().forEach(walk::from);
         for (Shadow first : buckets) {
             for (Shadow shadow = first; shadow != null; shadow = shadow.nextInBucket) {
-                walk.from(shadow);
+                shadow.markLabels(live);
+                Walk.eachNeighbour(shadow, true, neighbour -> {
+                    if (neighbour.get() == null) {
+                        walk.from(neighbour);
+                    }
+                });
             }
         }
     }

@@ -26,6 +26,8 @@ public final class Shadow extends WeakReference<Object> {
     public int base;
     /** Of each element of an array. */
     public int[] elements;
+    /** Null unless it is a map that was changed by key. */
+    public KeyedLabels entries;
     /** What it is a view of, or wraps. */
     public Shadow backing;
 
@@ -99,10 +101,21 @@ public final class Shadow extends WeakReference<Object> {
             inner.content = Labels.union(inner.content, label);
             if (inner.nature == Nature.ARRAY) {
                 inner.base = Labels.union(inner.base, label);
+            } else if (inner.entries != null) {
+                inner.entries.general = Labels.union(inner.entries.general, label);
             }
             anyExternal |= inner.external;
         }
         return anyExternal;
+    }
+
+    /** Changes one entry of a map. */
+    public void change(Object key, int label) {
+        if (entries == null) {
+            entries = new KeyedLabels(content);
+        }
+        entries.add(key, label);
+        content = Labels.union(content, label);
     }
 
     /** Takes on all that is known about the state of the object that it was copied from. */
@@ -194,6 +207,9 @@ public final class Shadow extends WeakReference<Object> {
     void markLabels(BitSet live) {
         live.set(content);
         live.set(base);
+        if (entries != null) {
+            entries.markLabels(live);
+        }
         for (Slot slot = slots; slot != null; slot = slot.next) {
             live.set(slot.label);
         }

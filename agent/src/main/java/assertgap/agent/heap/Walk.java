@@ -50,18 +50,28 @@ public final class Walk {
         add(root);
         for (Shadow shadow = pending.poll(); shadow != null; shadow = pending.poll()) {
             visitor.accept(shadow);
-            add(shadow.backing);
-            for (Shadow part : shadow.parts) {
-                add(part);
-            }
-            for (Slot slot = throughFields ? shadow.slots : null; slot != null; slot = slot.next) {
-                add(slot.child);
-            }
+            eachNeighbour(shadow, throughFields, this::add);
+        }
+    }
+
+    static void eachNeighbour(Shadow shadow, boolean throughFields, Consumer<Shadow> visitor) {
+        visit(shadow.backing, visitor);
+        for (Shadow part : shadow.parts) {
+            visit(part, visitor);
+        }
+        for (Slot slot = throughFields ? shadow.slots : null; slot != null; slot = slot.next) {
+            visit(slot.child, visitor);
+        }
+    }
+
+    private static void visit(Shadow shadow, Consumer<Shadow> visitor) {
+        if (shadow != null) {
+            visitor.accept(shadow);
         }
     }
 
     private void add(Shadow shadow) {
-        if (shadow != null && seen.add(shadow)) {
+        if (seen.add(shadow)) {
             pending.add(shadow);
         }
     }

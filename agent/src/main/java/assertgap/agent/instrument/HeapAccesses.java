@@ -29,10 +29,7 @@ final class HeapAccesses {
 
     void getField(FieldInsnNode field) {
         int access = register(field);
-        Value pointer = operands.pop(1);
-        // A pointer with nothing but this line, such as `this`, adds nothing.
-        out.op(DUP).frame().constant(access).label(pointer.variables.isEmpty() ? pointer.without(operands.line) : pointer);
-        out.call(Hook.LOAD_FIELD);
+        out.op(DUP).frame().constant(access).label(operands.popPointer()).call(Hook.LOAD_FIELD);
         operands.push(operands.keep(), Type.getType(field.desc).getSize());
         if (mayHoldContainer(field)) {
             out.op(DUP).before(field);
@@ -61,7 +58,7 @@ final class HeapAccesses {
         Type type = Type.getType(field.desc);
         boolean isStatic = field.getOpcode() == PUTSTATIC;
         Value value = operands.pop(type.getSize());
-        Value pointer = isStatic ? Value.NONE : operands.pop(1);
+        Value pointer = isStatic ? Value.NONE : operands.popPointer();
         need(pointer);
         int spill = out.variables.spill;
         out.store(type, spill);

@@ -95,7 +95,7 @@ final class Invocations {
         }
         boolean forEffect = descriptor.endsWith(")V") || next != null && (next.getOpcode() == POP || next.getOpcode() == POP2);
         int site = Program.CALLS.add(new CallSite(caller, owner, name, descriptor, types.length, forEffect));
-        out.op(hasReceiver ? DUP : ACONST_NULL).frame().constant(site).label(hasReceiver ? operands.pop(1) : Value.NONE);
+        out.op(hasReceiver ? DUP : ACONST_NULL).frame().constant(site).label(hasReceiver ? operands.popPointer() : Value.NONE);
         out.label(operands.governed(Value.NONE)).call(Hook.BEGIN);
         for (int i = 0; i < types.length; i++) {
             if (Emitter.isReference(types[i])) {

@@ -54,7 +54,7 @@ final class MethodInstrumenter {
 
     private void enter() {
         boolean isStatic = (method.access & ACC_STATIC) != 0;
-        if (isStatic || info.isConstructor()) {
+        if (isStatic || info.isConstructor) {
             out.op(ACONST_NULL);
         } else {
             out.add(new VarInsnNode(ALOAD, 0));
@@ -74,7 +74,7 @@ final class MethodInstrumenter {
                 out.load(parameters[i], variable).frame().call(Hook.HOLD);
             }
         }
-        if (!info.isConstructor()) {
+        if (!info.isConstructor) {
             instructions.invocations.initialised = new LabelNode();
             out.add(instructions.invocations.initialised);
         }

@@ -61,6 +61,11 @@ final class Operands {
         return union;
     }
 
+    /** A line does not need itself merely because it dereferences something. */
+    Value popPointer() {
+        return pop(1).without(line);
+    }
+
     Value peek(int depth) {
         return words.get(words.size() - 1 - depth);
     }

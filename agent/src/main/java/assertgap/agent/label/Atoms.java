@@ -39,23 +39,21 @@ public final class Atoms {
 
     /** Returns one of its arguments if that already holds the other. */
     public static long[] union(long[] left, long[] right) {
+        if (holdsAll(left, right)) {
+            return left;
+        } else if (holdsAll(right, left)) {
+            return right;
+        }
         long[] merged = new long[left.length + right.length];
         int i = 0;
         int j = 0;
         int size = 0;
-        boolean exceedsLeft = false;
-        boolean exceedsRight = false;
         while (i < left.length || j < right.length) {
             long leftIndex = i < left.length ? left[i] >>> INDEX_SHIFT : Long.MAX_VALUE;
             long rightIndex = j < right.length ? right[j] >>> INDEX_SHIFT : Long.MAX_VALUE;
-            long fromLeft = leftIndex <= rightIndex ? left[i++] : 0;
-            long fromRight = rightIndex <= leftIndex ? right[j++] : 0;
-            long word = fromLeft | fromRight;
-            exceedsLeft |= word != fromLeft;
-            exceedsRight |= word != fromRight;
-            merged[size++] = word;
+            merged[size++] = (leftIndex <= rightIndex ? left[i++] : 0) | (rightIndex <= leftIndex ? right[j++] : 0);
         }
-        return !exceedsLeft ? left : !exceedsRight ? right : Arrays.copyOf(merged, size);
+        return Arrays.copyOf(merged, size);
     }
 
     /** The same atoms, in the first {@code planes} planes only. */
@@ -95,6 +93,22 @@ public final class Atoms {
             size++;
         }
         return Arrays.copyOf(set, size);
+    }
+
+    private static boolean holdsAll(long[] set, long[] part) {
+        if (part.length > set.length) {
+            return false;
+        }
+        int i = 0;
+        for (long word : part) {
+            while (i < set.length && set[i] >>> INDEX_SHIFT < word >>> INDEX_SHIFT) {
+                i++;
+            }
+            if (i == set.length || (set[i] ^ word) >>> INDEX_SHIFT != 0 || (word & ~set[i]) != 0) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private static int find(long[] set, int atom) {

@@ -109,7 +109,7 @@ public final class Recorder implements Boundaries.Listener {
             object.anyOwner(owner -> owner.outputOf == write.step),
             Atoms.holdsByValue(value, Atoms.INPUT),
             Atoms.holdsByValue(value, Atoms.CLOCK),
-            write.step.entry.isConstructor(),
+            write.step.entry.isConstructor,
         };
         int bits = 0;
         for (int i = 0; i < facts.length; i++) {

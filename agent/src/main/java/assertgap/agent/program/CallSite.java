@@ -1,7 +1,5 @@
 package assertgap.agent.program;
 
-import java.util.Set;
-
 /** An instruction that calls a method. What a library does there is looked up when that first matters. */
 public final class CallSite {
     public final String owner;
@@ -13,9 +11,12 @@ public final class CallSite {
     public final boolean forEffect;
     /** If it changes a container, it changes its size. */
     public final boolean resizes;
+    public final boolean isConstructor;
+    public final boolean isInJdk;
     public final SiteCache sites = new SiteCache();
     private final ClassInfo caller;
-    private volatile Set<Role> roles;
+    /** One bit for each role; negative until they are looked up. */
+    private volatile long roles = -1;
 
     public CallSite(ClassInfo caller, String owner, String name, String descriptor, int parameters, boolean forEffect) {
         this.caller = caller;
@@ -25,29 +26,36 @@ public final class CallSite {
         this.signature = signature(owner, name, descriptor);
         this.parameters = parameters;
         this.forEffect = forEffect;
-        this.resizes = owner.startsWith("java/") && Library.rolesIn(owner, name).contains(Role.RESIZES);
+        this.isConstructor = name.equals("<init>");
+        this.isInJdk = owner.startsWith("java/");
+        this.resizes = isInJdk && Library.rolesIn(owner, name).contains(Role.RESIZES);
     }
 
     public boolean has(Role role) {
-        return roles().contains(role);
+        return (roles() >> role.ordinal() & 1) != 0;
     }
 
-    public Set<Role> roles() {
-        Set<Role> known = roles;
-        if (known == null) {
-            known = Library.roles(owner, name, caller.loader());
-            roles = known;
-        }
-        return known;
-    }
-
-    public boolean isConstructor() {
-        return name.equals("<init>");
+    public boolean hasAnyRole() {
+        return roles() != 0;
     }
 
     /** As in {@code shop.Mailer.send}. */
     public String member() {
         return owner.replace('/', '.') + '.' + name;
+    }
+
+    private long roles() {
+        long known = roles;
+        return known >= 0 ? known : lookUpRoles();
+    }
+
+    private long lookUpRoles() {
+        long bits = 0;
+        for (Role role : Library.roles(owner, name, caller.loader())) {
+            bits |= 1L << role.ordinal();
+        }
+        roles = bits;
+        return bits;
     }
 
     static String signature(String owner, String name, String descriptor) {

@@ -17,6 +17,7 @@ public final class MethodInfo {
     public final boolean borrowsLine;
     public final boolean isTest;
     public final boolean isLambda;
+    public final boolean isConstructor;
     public final boolean isInitialiser;
 
     public MethodInfo(ClassInfo owner, String name, String descriptor, int parameters, int point, boolean borrowsLine) {
@@ -28,12 +29,9 @@ public final class MethodInfo {
         this.borrowsLine = borrowsLine;
         this.isTest = owner.source.kind == SourceFile.Kind.TEST;
         this.isLambda = name.startsWith(LAMBDA);
+        this.isConstructor = name.equals("<init>");
         this.isInitialiser = name.equals("<clinit>");
         int end = name.lastIndexOf('$');
         this.enclosing = isLambda && end > LAMBDA.length() ? name.substring(LAMBDA.length(), end).intern() : this.name;
-    }
-
-    public boolean isConstructor() {
-        return name.equals("<init>");
     }
 }

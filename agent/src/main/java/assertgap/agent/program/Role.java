@@ -42,6 +42,8 @@ public enum Role {
     READS,
     WRITES,
     RESIZES,
+    /** Touches only the entry that its first argument names. */
+    KEYED,
     /** Moves a cursor, and leaves what it runs over as it was. */
     ADVANCES,
     /** Its result is backed by its receiver, or else by its first argument. */

@@ -1,15 +1,17 @@
 package assertgap.agent.run;
 
+import assertgap.agent.heap.KeyedLabels;
 import assertgap.agent.heap.Nature;
 import assertgap.agent.heap.Shadow;
 import assertgap.agent.heap.Walk;
 import assertgap.agent.label.Labels;
 import assertgap.agent.program.CallSite;
 import assertgap.agent.program.Role;
-import java.util.Arrays;
 
 /** The call that a frame is making. Only when it ends is it known whether instrumented code took it. */
 public final class Call {
+    /** Takes the arguments of the calls that are not followed. */
+    static final Call IGNORED = new Call(null);
     private static final int UNKNOWN = -1;
 
     final Frame frame;
@@ -42,14 +44,18 @@ public final class Call {
 
     /** A hook: the next argument is a reference. */
     public Call pass(Object argument, int label) {
-        arguments[count] = argument;
-        labels[count++] = label;
+        if (this != IGNORED) {
+            arguments[count] = argument;
+            labels[count++] = label;
+        }
         return this;
     }
 
     /** A hook: the next argument is a primitive. */
     public Call pass(int label) {
-        labels[count++] = label;
+        if (this != IGNORED) {
+            labels[count++] = label;
+        }
         return this;
     }
 
@@ -74,14 +80,18 @@ public final class Call {
         site = null;
         receiver = null;
         thrown = null;
-        Arrays.fill(arguments, 0, count, null);
+        for (int i = 0; i < count; i++) {
+            arguments[i] = null;
+        }
     }
 
     /** All that a library has to work with: the operands, what is in them, and what callbacks have returned so far. */
     int inputs() {
         if (given == UNKNOWN) {
             boolean nested = site.has(Role.NESTED);
-            given = Labels.union(here, receiverLabel, contents(receiver, nested));
+            Shadow map = isKeyed() ? frame.findShadow(receiver) : null;
+            int inside = map != null && map.entries != null ? map.entries.get(arguments[0]) : contents(receiver, nested);
+            given = Labels.union(here, receiverLabel, inside);
             for (int i = 0; i < count; i++) {
                 given = Labels.union(given, labels[i], contents(arguments[i], nested));
             }
@@ -89,7 +99,11 @@ public final class Call {
         return Labels.union(given, results);
     }
 
-    /** The same, less the receiver. */
+    boolean isKeyed() {
+        return count > 0 && receiver != null && site.has(Role.KEYED) && KeyedLabels.applies(receiver, arguments[0]);
+    }
+
+    /** The inputs, less the receiver. */
     int operands() {
         int label = Labels.union(here, results);
         for (int i = 0; i < count; i++) {
@@ -100,17 +114,16 @@ public final class Call {
 
     /** Whether the callee is a library of which nothing is known. */
     boolean isOpaque() {
-        if (!site.roles().isEmpty() && Nature.of(receiver) != Nature.FOREIGN) {
+        if (site.hasAnyRole()) {
             return false;
         }
         switch (Nature.of(receiver)) {
             case FOREIGN:
-                // Another library's list or stream does what the JDK's interface says; a proxy may do anything.
-                return site.roles().isEmpty() || site.has(Role.EXTERNAL);
+                return true;
             case PROJECT:
                 return !Nature.extendsOnlyJdk(receiver.getClass());
             default:
-                return receiver == null && !site.owner.startsWith("java/");
+                return receiver == null && !site.isInJdk;
         }
     }
 

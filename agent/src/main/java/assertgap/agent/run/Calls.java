@@ -11,6 +11,9 @@ public final class Calls {
 
     /** The arguments follow, through {@link Call#pass}. */
     public static Call begin(Object receiver, Frame frame, int siteId, int receiverLabel, int here) {
+        if (frame.run.coverageOnly) {
+            return Call.IGNORED;
+        }
         CallSite site = Program.CALLS.get(siteId);
         Call call = frame.call;
         call.begin(site, receiver, receiverLabel, here);
@@ -27,6 +30,9 @@ public final class Calls {
     public static int returned(Object result, Frame frame) {
         Call call = frame.call;
         frame.thread.top = frame;
+        if (call.site == null) {
+            return Labels.EMPTY;
+        }
         int label = call.entered ? call.results : LibraryCalls.returned(call, result);
         call.end();
         return label;
@@ -37,7 +43,7 @@ public final class Calls {
         frame.self = self;
         frame.selfShadow = null;
         returned(self, frame);
-        Shadow shadow = frame.shadow(self);
+        Shadow shadow = frame.run.coverageOnly ? null : frame.shadow(self);
         if (shadow != null) {
             shadow.birth = frame.step;
             Call caller = frame.parent.call;

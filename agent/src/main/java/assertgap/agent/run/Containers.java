@@ -69,7 +69,12 @@ final class Containers {
         Frame frame = call.frame;
         int write = isWrite && target.nature.isContainer() ? Writes.changed(frame, call.site.sites, target, label) : Labels.EMPTY;
         int changed = Labels.union(label, write);
-        boolean external = target.change(changed);
+        boolean external = false;
+        if (call.isKeyed()) {
+            target.change(call.arguments[0], changed);
+        } else {
+            external = target.change(changed);
+        }
         if (external || target.escaped) {
             frame.run.consume(Sink.ESCAPED, changed);
             frame.run.background = Labels.union(frame.run.background, changed);
@@ -129,13 +134,13 @@ final class Containers {
             }
             return;
         }
-        boolean isNew = site.isConstructor() || Nature.of(result) != Nature.PROJECT && frame.findShadow(result) == null;
+        boolean isNew = site.isConstructor || Nature.of(result) != Nature.PROJECT && frame.findShadow(result) == null;
         Shadow shadow = isNew ? frame.shadow(result) : null;
         if (shadow == null) {
             return;
         }
         shadow.external = site.has(Role.EXTERNAL);
-        if (site.isConstructor() && shadow.nature == Nature.PROJECT) {
+        if (site.isConstructor && shadow.nature == Nature.PROJECT) {
             shadow.content = call.count > 0 ? inputs : Labels.EMPTY;
         }
         if (site.has(Role.VIEW)) {

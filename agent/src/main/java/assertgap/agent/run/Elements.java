@@ -14,6 +14,9 @@ public final class Elements {
 
     /** {@code address} is the label of the array and the index. Returns that of the element. */
     public static int load(Object array, int index, Frame frame, int address) {
+        if (frame.run.coverageOnly) {
+            return Labels.EMPTY;
+        }
         frame.need(address);
         Shadow shadow = frame.findShadow(array);
         if (shadow == null) {
@@ -44,7 +47,7 @@ public final class Elements {
 
     private static boolean isValid(Object array, int index, Frame frame, int address) {
         frame.need(address);
-        return array != null && index >= 0 && index < Array.getLength(array);
+        return !frame.run.coverageOnly && array != null && index >= 0 && index < Array.getLength(array);
     }
 
     private static boolean holds(Object array, int index, long value) {

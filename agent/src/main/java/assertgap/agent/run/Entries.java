@@ -27,13 +27,22 @@ public final class Entries {
         frame.line = Line.NONE;
         frame.lastNeeded = Labels.EMPTY;
         frame.initialising = parent.initialising || method.isInitialiser;
-        boolean constructsTest = method.isTest && method.isConstructor();
+        boolean constructsTest = method.isTest && method.isConstructor;
         frame.run = frame.initialising ? Runs.OUTSIDE : thread.runFor(parent.run, constructsTest);
         frame.step = frame.run == parent.run ? parent.step : null;
-        link(frame, parent.call);
-        if (method.isTest) {
+        frame.run.called();
+        if (method.point != Line.NO_POINT) {
+            frame.run.hit(method.point);
+        }
+        if (frame.run.coverageOnly) {
+            frame.entry = Frame.Entry.ROOT;
+            frame.input = Labels.EMPTY;
+            frame.control = Labels.EMPTY;
+        } else if (method.isTest) {
+            link(frame, parent.call);
             enterTestCode(frame);
         } else {
+            link(frame, parent.call);
             enterProduction(frame);
         }
         thread.top = frame;
@@ -91,9 +100,6 @@ public final class Entries {
     }
 
     private static void enterProduction(Frame frame) {
-        if (frame.method.point != Line.NO_POINT) {
-            frame.run.hit(frame.method.point);
-        }
         if (frame.step == null) {
             frame.step = new Step(bodyLine(frame), frame.method, frame.run.serial);
             if (frame.entry == Frame.Entry.DIRECT) {

@@ -27,6 +27,10 @@ public final class Exits {
 
     public static void leave(Object value, Frame frame, int label) {
         frame.saw(value == null ? Line.Case.RETURNED_ZERO : Line.Case.RETURNED_OTHER);
+        if (frame.run.coverageOnly) {
+            leave(frame);
+            return;
+        }
         boolean endsStep = frame.step != null && frame.step != frame.parent.step;
         Shadow shadow = endsStep || frame.entry != Frame.Entry.DIRECT ? frame.findShadow(value) : null;
         if (endsStep && shadow != null) {
@@ -95,7 +99,7 @@ public final class Exits {
 
     private static void deliver(Frame frame, Shadow value, int label) {
         Call caller = frame.parent.call;
-        if (frame.entry == Frame.Entry.DIRECT) {
+        if (frame.entry == Frame.Entry.DIRECT || frame.run.coverageOnly) {
             caller.results = label;
         } else if (frame.entry == Frame.Entry.CALLBACK) {
             caller.results = Labels.union(caller.results, toLibrary(frame, caller, value, label));

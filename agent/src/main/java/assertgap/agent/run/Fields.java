@@ -17,6 +17,9 @@ public final class Fields {
 
     /** Returns the label of the value. */
     public static int load(Object object, Frame frame, int accessId, int pointer) {
+        if (frame.run.coverageOnly) {
+            return Labels.EMPTY;
+        }
         FieldAccess access = Program.ACCESSES.get(accessId);
         Shadow shadow = access.isStatic ? Heap.ofStatic(access.field()) : frame.findShadow(object);
         if (object != frame.self || object == null) {
@@ -37,7 +40,7 @@ public final class Fields {
     public static void loaded(Object object, Object value, Frame frame, int accessId) {
         if (frame.method.isTest) {
             Frame.hold(value, frame);
-        } else if (Nature.of(value).isContainer()) {
+        } else if (!frame.run.coverageOnly && Nature.of(value).isContainer()) {
             Slot slot = slot(object, frame, Program.ACCESSES.get(accessId));
             if (slot != null) {
                 Shadow child = slot.child;
@@ -84,15 +87,15 @@ public final class Fields {
     }
 
     private static void assign(Object object, Object value, boolean same, Frame frame, FieldAccess access, int label, int governor) {
-        Slot slot = slot(object, frame, access);
+        Slot slot = frame.run.coverageOnly ? null : slot(object, frame, access);
         if (slot == null) {
             return;
         }
         Line line = frame.line;
         if (same) {
-            // Either store could be deleted, but the computation of either value could go wrong.
-            int restated = Labels.union(Labels.weaken(Labels.union(line.label, governor)), Writes.restated(frame, access, slot, label));
-            slot.label = Labels.union(slot.label, label, restated);
+            // Either this store or the last could be deleted; only the new value has to be right.
+            int redundant = Labels.weaken(Labels.union(line.label, governor, slot.label));
+            slot.label = Labels.union(label, redundant, Writes.restated(frame, access, slot, label));
         } else {
             int stored = Labels.union(label, line.label);
             slot.label = Labels.union(stored, governor, Writes.assigned(frame, access, slot, value, stored));

@@ -82,6 +82,9 @@ public final class Frame {
 
     /** Returns the label of what the branch governs. */
     public int branch(int condition, int sink) {
+        if (run.coverageOnly) {
+            return Labels.EMPTY;
+        }
         run.consume(Sink.ALL[sink], condition);
         return Labels.steer(condition);
     }
@@ -106,7 +109,7 @@ public final class Frame {
 
     /** Test code keeps the object in a variable. */
     public static void hold(Object object, Frame frame) {
-        Shadow shadow = frame.shadow(object);
+        Shadow shadow = frame.run.coverageOnly ? null : frame.shadow(object);
         if (shadow != null) {
             shadow.held = true;
         }
@@ -123,7 +126,7 @@ public final class Frame {
             run.consume(Sink.ESCAPED, reached.label);
         }
         if (run != Runs.OUTSIDE) {
-            run.degrade("it runs a method that is too large to instrument");
+            run.doubt("it runs a method that is too large to instrument");
         }
     }
 

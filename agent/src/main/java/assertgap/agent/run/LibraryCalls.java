@@ -25,7 +25,7 @@ final class LibraryCalls {
         } else if (frame.method.isTest) {
             frame.run.mocks.prepare(call, result);
         }
-        if (site.isConstructor() && result instanceof Throwable) {
+        if (site.isConstructor && result instanceof Throwable) {
             return newException(call, result);
         }
         int inputs = Labels.union(call.inputs(), hiddenInputs(call, result));
@@ -117,7 +117,7 @@ final class LibraryCalls {
                 }
             }
         }
-        if (Nature.of(result) == Nature.PROJECT && !call.site.isConstructor()) {
+        if (Nature.of(result) == Nature.PROJECT && !call.site.isConstructor) {
             Shadow shadow = call.frame.shadow(result);
             if (shadow != null) {
                 shadow.escaped = true;

@@ -100,14 +100,14 @@ final class Oracles {
 
     private static void continueChain(Call call, Object result) {
         Frame frame = call.frame;
-        if (result == null || result == call.receiver || !call.site.isConstructor() && frame.findShadow(result) != null) {
+        if (result == null || result == call.receiver || !call.site.isConstructor && frame.findShadow(result) != null) {
             return;
         }
         Shadow next = frame.shadow(result);
         if (next == null) {
             return;
         }
-        boolean starts = call.count > 0 && (call.site.has(Role.SUBJECT) || call.site.isConstructor());
+        boolean starts = call.count > 0 && (call.site.has(Role.SUBJECT) || call.site.isConstructor);
         next.backing = call.thrown != null ? call.thrown : frame.findShadow(starts ? call.arguments[0] : call.receiver);
     }
 }

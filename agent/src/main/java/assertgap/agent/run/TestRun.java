@@ -18,10 +18,14 @@ import java.util.concurrent.atomic.AtomicInteger;
 public final class TestRun {
     static final String OUT_OF_BUDGET = "it went past the agent's memory budget";
 
-    /** Further writes of a site share the site's atom. Fixtures and the body each have this many. */
-    private static final int WRITES_PER_SITE = 16;
+    /** Further writes of a site have only the site's atom: each new atom makes many new labels. */
+    private static final int BODY_WRITES_PER_SITE = 8;
+    private static final int FIXTURE_WRITES_PER_SITE = 4;
     /** A record keeps dead objects' shadows alive, so their number is limited too. */
     private static final long MAX_NEW_SHADOWS = Runtime.getRuntime().maxMemory() / 500;
+    /** A loop that has asserted this often, over this many calls, and shown nothing new, is not worth following. */
+    private static final int MAX_REPEATED_CALLS = 200_000;
+    private static final int MIN_REPEATED_ASSERTIONS = 1_000;
     private static final AtomicInteger COUNT = new AtomicInteger();
 
     final int serial = COUNT.incrementAndGet();
@@ -38,6 +42,8 @@ public final class TestRun {
     Class<?> testClass;
     long startNanos;
     volatile boolean finished;
+    /** Only what runs is recorded from now on. Each hook checks it first. */
+    boolean coverageOnly;
 
     /** What other threads and the world outside the heap have been given or have computed. */
     int background;
@@ -55,6 +61,9 @@ public final class TestRun {
     private final List<Write> writes = new ArrayList<>();
     private byte[] writeCounts = {};
     private long newShadows;
+    /** Since anything new ran or was consumed. */
+    private long repeatedCalls;
+    private int repeatedAssertions;
 
     TestRun() {
         Arrays.fill(consumed, Atoms.NONE);
@@ -109,22 +118,39 @@ public final class TestRun {
     void consume(Sink sink, int label) {
         int key = label << 3 | sink.ordinal();
         int position = key * 0x9E3779B9 >>> Integer.SIZE - 11;
-        if (label != Labels.EMPTY && recent[position] != key) {
+        if (label != Labels.EMPTY && recent[position] != key && !coverageOnly) {
             consume(sink, Labels.atoms(label));
             recent[position] = key;
         }
     }
 
     synchronized void consume(Sink sink, long[] atoms) {
-        consumed[sink.ordinal()] = Atoms.union(consumed[sink.ordinal()], atoms);
+        long[] before = consumed[sink.ordinal()];
+        consumed[sink.ordinal()] = Atoms.union(before, atoms);
+        if (consumed[sink.ordinal()] != before) {
+            progressed();
+        }
     }
 
     synchronized void asserted(Line line) {
         assertions.add(line);
+        if (++repeatedAssertions > MIN_REPEATED_ASSERTIONS && repeatedCalls > MAX_REPEATED_CALLS) {
+            degrade("it repeats the same assertions many thousands of times");
+        }
+    }
+
+    void called() {
+        repeatedCalls++;
+    }
+
+    /** Its slices will be incomplete, but still worth extending. */
+    void doubt(String reason) {
+        inexact = inexact == null ? reason : inexact;
     }
 
     void degrade(String reason) {
-        inexact = reason;
+        doubt(reason);
+        coverageOnly = id != null;
     }
 
     /** Counts one more shadow, if the budget allows it. */
@@ -140,7 +166,7 @@ public final class TestRun {
             counts = Arrays.copyOf(counts, 2 * position + 2);
             writeCounts = counts;
         }
-        return counts[position] < WRITES_PER_SITE && ++counts[position] > 0;
+        return counts[position] < (inBody ? BODY_WRITES_PER_SITE : FIXTURE_WRITES_PER_SITE) && ++counts[position] > 0;
     }
 
     synchronized void add(Write write) {
@@ -165,5 +191,11 @@ public final class TestRun {
             hits = Arrays.copyOf(hits, (point >> 6) + 64);
         }
         hits[point >> 6] |= 1L << point;
+        progressed();
+    }
+
+    private void progressed() {
+        repeatedCalls = 0;
+        repeatedAssertions = 0;
     }
 }
