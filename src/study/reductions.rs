@@ -9,13 +9,13 @@ use rayon::prelude::*;
 
 use super::statistics::{Correlation, spearman};
 use crate::error::Result;
-use crate::reduce::criteria::{matrix, require_recorded};
+use crate::reduce::criteria::matrix;
 use crate::reduce::mutants::{Losses, ratio};
 use crate::reduce::{Algorithm, Criterion, Matrix, Proof, Search};
 use crate::trace::{Outcome, Trace};
 
 pub const TECHNIQUES: [Algorithm; 4] = [Algorithm::Hgs, Algorithm::Ge, Algorithm::Gre, Algorithm::Ilp];
-pub const CRITERIA: [Criterion; 2] = [Criterion::Lines, Criterion::Methods];
+const CRITERIA: [Criterion; 2] = [Criterion::Lines, Criterion::Methods];
 
 /// For each of the thousands of programs that one study solves.
 const TIME_LIMIT: Duration = Duration::from_secs(10);
@@ -77,9 +77,12 @@ impl Experiment {
 }
 
 impl Reductions {
-    /// `kills` has a row for each test of the trace.
+    pub fn experiment(&self, technique: Algorithm, criterion: Criterion) -> Option<&Experiment> {
+        self.experiments.iter().find(|one| one.technique == technique && one.criterion == criterion)
+    }
+
+    /// The trace has checked data, and `kills` has a row for each of its tests.
     pub fn of(trace: &Trace, kills: Option<&Matrix>, sampling: Sampling) -> Result<Self> {
-        require_recorded(trace, &[Criterion::Checked])?;
         let pool = Pool::new(trace, kills, sampling.seed);
         let suite = |index: u32| pool.random_suite(sampling.seed, index);
         let mut experiments = Vec::new();

@@ -13,7 +13,7 @@ mod summary;
 mod terminal;
 mod text;
 
-pub use text::count;
+pub use text::{count, printable};
 
 use crate::fix::Fix;
 use crate::rules::Analysis;

@@ -15,10 +15,10 @@ const LEGEND: f64 = 366.0;
 pub struct Scatter {
     /// The name of its file, without `.svg`.
     pub name: String,
-    pub title: String,
-    pub x: Axis,
-    pub y: Axis,
-    pub series: Vec<Series>,
+    title: String,
+    x: Axis,
+    y: Axis,
+    series: Vec<Series>,
 }
 
 #[derive(Clone, Copy)]
@@ -42,6 +42,15 @@ pub struct Point {
 }
 
 impl Scatter {
+    /// Named after its variables, the vertical one first. None when there are no points.
+    pub fn of(x: Axis, y: Axis, (down, across): (&str, &str), mut series: Vec<Series>) -> Option<Self> {
+        series.retain(|series| !series.points.is_empty());
+        let mut title = format!("{down} against {across}");
+        let name = title.to_lowercase().replace(' ', "_");
+        title[..1].make_ascii_uppercase();
+        (!series.is_empty()).then_some(Self { name, title, x, y, series })
+    }
+
     pub fn svg(&self) -> String {
         let points = || self.series.iter().flat_map(|series| &series.points);
         let x = Scale::new(self.x, points().map(|point| point.x), LEFT, RIGHT);

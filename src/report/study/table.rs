@@ -3,6 +3,8 @@
 use comfy_table::{CellAlignment, presets};
 use serde_json::{Map, Value, json};
 
+use crate::report::check::printable;
+
 pub struct Table {
     /// Its key in JSON, and the name of its CSV file.
     pub name: &'static str,
@@ -15,6 +17,10 @@ pub struct Table {
 #[derive(Debug, Clone, PartialEq)]
 pub enum Cell {
     Text(String),
+    /// A class, field or test, which text shows without its package.
+    Name(String),
+    /// Text shows only the file's name.
+    Path(String),
     Count(u64),
     Number(f64),
     /// A part of 1, which text shows as a percentage.
@@ -40,10 +46,10 @@ impl Table {
         let shown: Vec<usize> = (0..self.columns.len()).filter(has_values).collect();
         let mut table = comfy_table::Table::new();
         table.load_style(presets::NOTHING).set_header(shown.iter().map(|&column| self.columns[column]));
-        table.add_rows(self.rows.iter().map(|row| shown.iter().map(|&column| row[column].text())));
+        table.add_rows(self.rows.iter().map(|row| shown.iter().map(|&column| printable(&row[column].text()))));
         for (drawn, &column) in table.column_iter_mut().zip(&shown) {
             drawn.set_padding((2, 0));
-            if !cells(column).any(|cell| matches!(cell, Cell::Text(_))) {
+            if !cells(column).any(|cell| matches!(cell, Cell::Text(_) | Cell::Name(_) | Cell::Path(_))) {
                 drawn.set_cell_alignment(CellAlignment::Right);
             }
         }
@@ -91,7 +97,12 @@ impl Cell {
 
     fn text(&self) -> String {
         match self {
-            Self::Text(text) => text.replace(char::is_control, "\u{fffd}"),
+            Self::Text(text) => text.clone(),
+            Self::Name(name) => {
+                let class = name.match_indices('.').find(|(dot, _)| name[dot + 1..].starts_with(char::is_uppercase));
+                name[class.filter(|_| !name.starts_with(char::is_uppercase)).map_or(0, |(dot, _)| dot + 1)..].to_owned()
+            }
+            Self::Path(path) => path.rsplit('/').next().unwrap_or_default().to_owned(),
             Self::Count(count) => count.to_string(),
             Self::Share(share) => format!("{:.1}%", share * 100.0),
             Self::PValue(p) if *p < 0.001 => "<0.001".to_owned(),
@@ -102,7 +113,7 @@ impl Cell {
 
     fn json(&self) -> Value {
         match self {
-            Self::Text(text) => json!(text),
+            Self::Text(text) | Self::Name(text) | Self::Path(text) => json!(text),
             Self::Count(count) => json!(count),
             Self::Number(value) | Self::Share(value) | Self::PValue(value) => json!(value),
             Self::Missing => Value::Null,
@@ -110,12 +121,12 @@ impl Cell {
     }
 
     fn raw(&self) -> String {
-        match self {
+        match self.json() {
             // A spreadsheet would run such text as a formula.
-            Self::Text(text) if text.starts_with(['=', '+', '-', '@']) => format!("'{text}"),
-            Self::Text(text) => text.clone(),
-            Self::Missing => String::new(),
-            number => number.json().to_string(),
+            Value::String(text) if text.starts_with(['=', '+', '-', '@']) => format!("'{text}"),
+            Value::String(text) => text,
+            Value::Null => String::new(),
+            number => number.to_string(),
         }
     }
 }

@@ -3,6 +3,7 @@
 mod bad_input;
 mod builds;
 mod choices;
+mod study;
 
 use serde_json::{Value, json};
 
