@@ -31,8 +31,8 @@ pub struct Args {
     /// How to choose the tests
     #[arg(long, value_enum, default_value = "ilp", ignore_case = true)]
     algorithm: Algorithm,
-    /// What the kept tests must still meet
-    #[arg(long, value_enum, value_name = "CRITERION", value_delimiter = ',', default_values_t = Criterion::DEFAULT.to_vec())]
+    /// What the kept tests must still meet [default: all of these]
+    #[arg(long, value_enum, value_name = "CRITERION", value_delimiter = ',')]
     keep: Vec<Criterion>,
     /// What to have least of
     #[arg(long, value_enum, default_value = "tests")]
@@ -120,7 +120,7 @@ fn options(args: &Args) -> Result<Options> {
         let message = format!("{} only counts tests: it knows no times, budgets or weights", args.algorithm.name());
         return Err(Error::new(message).with_help("use `--algorithm ilp`"));
     }
-    let mut keep = args.keep.clone();
+    let mut keep = if args.keep.is_empty() { Criterion::all() } else { &args.keep }.to_vec();
     keep.sort_unstable();
     keep.dedup();
     let Args { algorithm, seed, time_limit, .. } = *args;

@@ -24,12 +24,23 @@ pub enum Criterion {
     Reached,
     /// Every line where a fault would fail a test, by an assertion or a crash
     Noticed,
-    /// Every branch outcome whose line an assertion depended on
-    CheckedBranches,
+    /// Every branch outcome on a checked line
+    Decisions,
+    /// Every checked line that compared equal values with <, <=, > or >=
+    Boundaries,
+    /// Every checked return, once with zero, false or null and once with another value
+    Returns,
+    /// Every write, and every call on a mock, that an assertion depended on
+    Writes,
+    /// Every line that led to an exception which a test expected
+    Exceptions,
 }
 
 impl Criterion {
-    pub const DEFAULT: &[Self] = &[Self::Lines, Self::Branches, Self::Checked, Self::Reached];
+    /// The default. Each is a way for a test to notice a fault that another test on the same lines would miss.
+    pub fn all() -> &'static [Self] {
+        Self::value_variants()
+    }
 
     pub fn name(self) -> String {
         self.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
@@ -38,7 +49,7 @@ impl Criterion {
     /// Those of all criteria that `trace` has the facts for.
     pub fn recorded_in(trace: &Trace) -> Vec<Self> {
         match trace.origin {
-            Origin::Agent => Self::value_variants().to_vec(),
+            Origin::Agent => Self::all().to_vec(),
             Origin::Teamscale | Origin::Lcov => vec![Self::Lines],
         }
     }
@@ -49,22 +60,30 @@ impl Criterion {
         if test.outcome != Outcome::Passed || test.inexact.is_some() && !is_plain_coverage {
             return Cow::default();
         }
-        Cow::Borrowed(match self {
-            Self::Lines => &test.covered,
-            Self::Methods => &test.methods,
-            Self::Branches => &test.branches,
-            Self::Checked => &test.checked,
-            Self::Reached => &test.reached,
-            Self::Noticed => &test.noticed,
-            Self::CheckedBranches => return Cow::Owned(checked_branches(trace, test)),
-        })
+        match self {
+            Self::Lines => Cow::Borrowed(&test.covered),
+            Self::Methods => Cow::Borrowed(&test.methods),
+            Self::Branches => Cow::Borrowed(&test.branches),
+            Self::Checked => Cow::Borrowed(&test.checked),
+            Self::Reached => Cow::Borrowed(&test.reached),
+            Self::Noticed => Cow::Borrowed(&test.noticed),
+            Self::Decisions => Cow::Owned(checked_branches(trace, test)),
+            Self::Boundaries => Cow::Owned(&test.boundaries & &test.checked),
+            Self::Returns => Cow::Owned(checked_returns(trace, test)),
+            Self::Writes => Cow::Borrowed(&test.checked_sites),
+            Self::Exceptions => Cow::Borrowed(&test.expected),
+        }
     }
 
     fn width(self, trace: &Trace) -> u32 {
         (match self {
             Self::Methods => trace.methods.len(),
-            Self::Branches | Self::CheckedBranches => trace.branches.len(),
-            _ => trace.lines.len(),
+            Self::Branches | Self::Decisions => trace.branches.len(),
+            Self::Writes => trace.sites.len(),
+            Self::Returns => 2 * trace.lines.len(),
+            Self::Lines | Self::Checked | Self::Reached | Self::Noticed | Self::Boundaries | Self::Exceptions => {
+                trace.lines.len()
+            }
         }) as u32
     }
 }
@@ -110,4 +129,9 @@ fn checked_branches(trace: &Trace, test: &TestTrace) -> RoaringBitmap {
         line.is_ok_and(|line| test.checked.contains(line as u32))
     };
     ascending(test.branches.iter().filter(is_checked))
+}
+
+fn checked_returns(trace: &Trace, test: &TestTrace) -> RoaringBitmap {
+    let others = (&test.returned_other & &test.checked).into_iter().map(|line| trace.lines.len() as u32 + line);
+    ascending((&test.returned_zero & &test.checked).into_iter().chain(others))
 }

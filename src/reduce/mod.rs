@@ -114,7 +114,7 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             algorithm: Algorithm::Ilp,
-            keep: Criterion::DEFAULT.to_vec(),
+            keep: Criterion::all().to_vec(),
             goal: Goal::Least(Cost::Tests),
             always: Vec::new(),
             stale: BTreeSet::new(),
@@ -181,9 +181,11 @@ fn choose(
     kills: Option<&Matrix>,
 ) -> Result<search::Found> {
     let costs = costs(trace, order, options.goal.cost())?;
-    let evidence = criteria::matrix(trace, order, &Criterion::recorded_in(trace));
+    let recorded = Criterion::recorded_in(trace);
+    let is_more_known = options.algorithm == Algorithm::Ilp && options.keep != recorded;
+    let evidence = is_more_known.then(|| criteria::matrix(trace, order, &recorded));
     let deadline = Instant::now() + options.time_limit;
-    let search = Search { required, evidence: Some(&evidence), costs: &costs, fixed, deadline };
+    let search = Search { required, evidence: evidence.as_ref().or(Some(required)), costs: &costs, fixed, deadline };
     match (options.goal, kills) {
         (Goal::Balance(_, weight), Some(kills)) if weight > 0.0 => {
             search.cover_or_pay(&kills.select(order), penalty(&costs, weight))

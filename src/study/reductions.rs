@@ -147,7 +147,7 @@ impl Pool {
         let variants = [
             ("lines", &[Criterion::Lines][..], None),
             ("lines,checked", &[Criterion::Lines, Criterion::Checked], None),
-            ("default", Criterion::DEFAULT, Some(&evidence)),
+            ("default", Criterion::all(), Some(&evidence)),
         ];
         let reduce = |(name, criteria, evidence)| {
             Ok((name, self.reduce(&whole, &matrix(trace, &self.tests, criteria), evidence, Algorithm::Ilp)?))
