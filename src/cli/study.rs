@@ -118,7 +118,7 @@ fn measure(args: &Args, path: &Path, mutations: Option<&PathBuf>) -> Result<Subj
     }
     let survivors = mutants.as_ref().map(|mutants| Survivors::of(&project, &report, mutants));
     report.tests.retain(|test| project.selects(&test.location.path));
-    let classes = test_classes(&analysis.program, &report.tests);
+    let classes = test_classes(&crate::resolve::Program::new(&project)?, &report.tests);
     if trace.is_none() {
         let unknown = count(Counts::total(&classes).unknown as usize, "test");
         say(&format!(
@@ -132,7 +132,12 @@ fn measure(args: &Args, path: &Path, mutations: Option<&PathBuf>) -> Result<Subj
 }
 
 /// None when the trace has no checked data, which the other study can do without.
-fn reductions(trace: &Trace, mutants: Option<&Mutants>, sampling: Sampling, say: &dyn Fn(&str)) -> Result<Option<Reductions>> {
+fn reductions(
+    trace: &Trace,
+    mutants: Option<&Mutants>,
+    sampling: Sampling,
+    say: &dyn Fn(&str),
+) -> Result<Option<Reductions>> {
     if let Err(lack) = require_recorded(trace, &[Criterion::Checked]) {
         say(&format!("{lack}. The study of reduction is left out until `assertgap trace` records checked lines"));
         return Ok(None);
@@ -141,7 +146,10 @@ fn reductions(trace: &Trace, mutants: Option<&Mutants>, sampling: Sampling, say:
     say(&format!("reducing {}", count(sampling.suites as usize, "random suite")));
     let reductions = Reductions::of(trace, kills.as_ref(), sampling)?;
     if reductions.unproved > 0 {
-        say(&format!("{} reached the solver's time limit, and may not be the smallest", count(reductions.unproved, "suite")));
+        say(&format!(
+            "{} reached the solver's time limit, and may not be the smallest",
+            count(reductions.unproved, "suite")
+        ));
     }
     if mutants.is_none() {
         say("`--mutations` would add the faults lost, and the live mutants that trace back to an IA test");

@@ -32,9 +32,10 @@ fn decisions(code: &Code) -> usize {
     match code {
         Code::If { .. } | Code::Loop { .. } | Code::ForEach { .. } => 1,
         Code::Binary { operator: Operator::And | Operator::Or, .. } => 1,
-        Code::Switch { cases, .. } => {
-            cases.iter().map(|case| case.constants.len() + case.patterns.len() + usize::from(case.guard.is_some())).sum()
-        }
+        Code::Switch { cases, .. } => cases
+            .iter()
+            .map(|case| case.constants.len() + case.patterns.len() + usize::from(case.guard.is_some()))
+            .sum(),
         Code::Try(attempt) => attempt.catches.len(),
         _ => 0,
     }

@@ -1,7 +1,8 @@
 //! Among suites of equal cost, prefers the one that checks more, and checks it more often.
 //!
 //! A test that meets a requirement is taken to have an even chance of noticing a fault there. So the first such
-//! test is worth 1/2, the second 1/4, and so on; a suite's depth is the sum over all requirements.
+//! test is worth 1/2, the second 1/4, and so on; a suite's depth is the sum over all requirements. Each
+//! assertion counts as a requirement that only its own test meets, since it may check what no slice tells apart.
 
 use roaring::RoaringBitmap;
 use rustc_hash::FxHashMap;
@@ -12,9 +13,19 @@ use super::matrix::Matrix;
 /// Nearly every swap is made in the first pass.
 const MOST_PASSES: usize = 4;
 
+/// What the first test to meet a requirement is worth.
+const FIRST: u64 = 1 << 24;
+
+/// All that is known of each test, required or not.
+#[derive(Clone, Copy)]
+pub struct Evidence<'a> {
+    pub matrix: &'a Matrix,
+    pub assertions: &'a [u64],
+}
+
 /// Swaps tests of `suite` for others that cost no more and add depth over `evidence`. The suite goes on meeting
 /// whatever it met of `required`. The `fixed` tests stay.
-pub fn deepen(required: &Matrix, evidence: &Matrix, costs: &[u64], fixed: &[usize], suite: &mut RoaringBitmap) {
+pub fn deepen(required: &Matrix, evidence: Evidence, costs: &[u64], fixed: &[usize], suite: &mut RoaringBitmap) {
     let members = || suite.iter().map(|test| test as usize);
     let (mut holders, mut depth) = (Holders::new(required, members()), Depth::new(evidence, members()));
     let fixed: RoaringBitmap = fixed.iter().map(|&test| test as u32).collect();
@@ -40,12 +51,12 @@ pub fn deepen(required: &Matrix, evidence: &Matrix, costs: &[u64], fixed: &[usiz
 }
 
 /// Spends what is left of a budget on the tests that add the most depth for their cost.
-pub fn fill(evidence: &Matrix, costs: &[u64], mut left: u64, suite: &mut RoaringBitmap) {
+pub fn fill(evidence: Evidence, costs: &[u64], mut left: u64, suite: &mut RoaringBitmap) {
     let mut depth = Depth::new(evidence, suite.iter().map(|test| test as usize));
     let mut ranking = Ranking::of((0..costs.len()).filter(|&test| !suite.contains(test as u32)));
-    while let Some(test) = ranking
-        .pop(|test| (costs[test] <= left).then(|| value_for_cost(depth.worth(&evidence.rows[test], 0), costs[test])))
-    {
+    while let Some(test) = ranking.pop(|test| {
+        (costs[test] <= left).then(|| value_for_cost(depth.worth(test, &evidence.matrix.rows[test], 0), costs[test]))
+    }) {
         depth.add(test);
         left -= costs[test];
         suite.insert(test as u32);
@@ -54,23 +65,24 @@ pub fn fill(evidence: &Matrix, costs: &[u64], mut left: u64, suite: &mut Roaring
 
 struct Depth<'a> {
     matrix: &'a Matrix,
+    assertions: &'a [u64],
     counts: Vec<u32>,
 }
 
 impl<'a> Depth<'a> {
-    fn new(matrix: &'a Matrix, suite: impl Iterator<Item = usize>) -> Self {
-        Self { matrix, counts: matrix.counts(suite) }
+    fn new(Evidence { matrix, assertions }: Evidence<'a>, suite: impl Iterator<Item = usize>) -> Self {
+        Self { matrix, assertions, counts: matrix.counts(suite) }
     }
 
-    /// What one test adds by meeting `requirements`, when it is already counted `counted` times.
-    fn worth(&self, requirements: &RoaringBitmap, counted: u32) -> u64 {
-        let worth = |requirement: u32| (1u64 << 24).unbounded_shr(self.counts[requirement as usize] - counted);
-        requirements.iter().map(worth).sum()
+    /// What a test adds by its assertions and `requirements`, when it is already counted `counted` times.
+    fn worth(&self, test: usize, requirements: &RoaringBitmap, counted: u32) -> u64 {
+        let worth = |requirement: u32| FIRST.unbounded_shr(self.counts[requirement as usize] - counted);
+        FIRST * self.assertions[test] + requirements.iter().map(worth).sum::<u64>()
     }
 
     fn change(&self, leaver: usize, newcomer: usize) -> i64 {
         let (old, new) = (&self.matrix.rows[leaver], &self.matrix.rows[newcomer]);
-        self.worth(&(new - old), 0) as i64 - self.worth(&(old - new), 1) as i64
+        self.worth(newcomer, &(new - old), 0) as i64 - self.worth(leaver, &(old - new), 1) as i64
     }
 
     fn add(&mut self, test: usize) {

@@ -35,6 +35,15 @@ pub fn cheapest_cover(matrix: &Matrix, costs: &[u64], deadline: Instant) -> Solv
 
 /// Meets the most requirements at a cost of at most `budget`.
 pub fn most_within(matrix: &Matrix, costs: &[u64], budget: u64, deadline: Instant) -> Solved {
+    let dominated = matrix.merged().0.dominated_tests(|test| costs[test]);
+    let is_useful = |&test: &usize| costs[test] <= budget && !dominated.contains(test as u32);
+    let useful: Vec<usize> = (0..costs.len()).filter(is_useful).collect();
+    let costs: Vec<u64> = useful.iter().map(|&test| costs[test]).collect();
+    let solved = pack(&matrix.select(&useful), &costs, budget, deadline);
+    Solved { tests: solved.tests.into_iter().map(|row| useful[row]).collect(), ..solved }
+}
+
+fn pack(matrix: &Matrix, costs: &[u64], budget: u64, deadline: Instant) -> Solved {
     let (matrix, weights) = matrix.merged();
     let value = |tests: &[usize]| matrix.met_by(tests).iter().map(|group| weights[group as usize]).sum::<u64>();
     let start = best_value_first(&matrix, &weights, costs, budget);
@@ -45,7 +54,7 @@ pub fn most_within(matrix: &Matrix, costs: &[u64], budget: u64, deadline: Instan
     let mut problem = Problem::new(OptimizationDirection::Maximize);
     let kept: Vec<Variable> = costs.iter().map(|_| problem.add_binary_var(0.0)).collect();
     for (tests, &weight) in matrix.transposed().rows.iter().zip(&weights) {
-        let met = problem.add_var(weight as f64, (0.0, 1.0));
+        let met = problem.add_binary_var(weight as f64);
         let terms = tests.iter().map(|test| (kept[test as usize], 1.0));
         problem.add_constraint(terms.chain([(met, -1.0)]), ComparisonOp::Ge, 0.0);
     }

@@ -23,6 +23,7 @@ use rand_chacha::ChaCha8Rng;
 use roaring::RoaringBitmap;
 
 pub use criteria::Criterion;
+pub use depth::Evidence;
 pub use matrix::Matrix;
 use mutants::Losses;
 pub use search::{Algorithm, Proof, Search};
@@ -183,9 +184,11 @@ fn choose(
     let costs = costs(trace, order, options.goal.cost())?;
     let recorded = Criterion::recorded_in(trace);
     let is_more_known = options.algorithm == Algorithm::Ilp && options.keep != recorded;
-    let evidence = is_more_known.then(|| criteria::matrix(trace, order, &recorded));
+    let known = is_more_known.then(|| criteria::matrix(trace, order, &recorded));
+    let assertions: Vec<u64> = order.iter().map(|&test| trace.tests[test].assertions.into()).collect();
+    let evidence = Some(Evidence { matrix: known.as_ref().unwrap_or(required), assertions: &assertions });
     let deadline = Instant::now() + options.time_limit;
-    let search = Search { required, evidence: evidence.as_ref().or(Some(required)), costs: &costs, fixed, deadline };
+    let search = Search { required, evidence, costs: &costs, fixed, deadline };
     match (options.goal, kills) {
         (Goal::Balance(_, weight), Some(kills)) if weight > 0.0 => {
             search.cover_or_pay(&kills.select(order), penalty(&costs, weight))

@@ -5,9 +5,10 @@ use std::time::Instant;
 use clap::ValueEnum;
 use roaring::RoaringBitmap;
 
+use super::depth::{self, Evidence};
+use super::heuristics;
 use super::ilp::{self, Solved, total};
 use super::matrix::Matrix;
-use super::{depth, heuristics};
 use crate::error::{Error, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -36,7 +37,7 @@ impl Algorithm {
 pub struct Search<'a> {
     pub required: &'a Matrix,
     /// What decides between equal suites of the ILP. Without it, the order of the tests does.
-    pub evidence: Option<&'a Matrix>,
+    pub evidence: Option<Evidence<'a>>,
     /// Above zero.
     pub costs: &'a [u64],
     /// Tests that must stay.
@@ -119,7 +120,9 @@ impl Search<'_> {
         let mut suite = self.with_fixed(&useful);
         let promised = self.required.met_by(&members(&suite));
         let spare = left - total(self.costs, &useful);
-        depth::fill(self.evidence.unwrap_or(self.required), self.costs, spare, &mut suite);
+        if let Some(evidence) = self.evidence {
+            depth::fill(evidence, self.costs, spare, &mut suite);
+        }
 
         let tests = members(&suite);
         let bound = solved.bound + self.met_by_fixed(self.required).len();

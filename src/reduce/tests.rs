@@ -10,7 +10,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::ilp::total;
 use super::stand_ins::stand_ins;
-use super::{Algorithm, Matrix, Proof, Search, heuristics};
+use super::{Algorithm, Evidence, Matrix, Proof, Search, heuristics};
 
 #[derive(Debug)]
 struct Case {
@@ -23,7 +23,8 @@ struct Case {
 impl Case {
     fn search(&self) -> Search<'_> {
         let deadline = Instant::now() + Duration::from_secs(600);
-        Search { required: &self.matrix, evidence: Some(&self.kills), costs: &self.costs, fixed: &self.fixed, deadline }
+        let evidence = Some(Evidence { matrix: &self.kills, assertions: &[0; 64] });
+        Search { required: &self.matrix, evidence, costs: &self.costs, fixed: &self.fixed, deadline }
     }
 
     fn every_suite(&self) -> impl Iterator<Item = Vec<usize>> {
@@ -134,6 +135,8 @@ fn of_equal_covers_the_one_with_more_evidence_wins() {
     let kills = matrix(&[&[0], &[0, 1], &[]]);
     let case = Case { matrix: matrix(&[&[0], &[0], &[0]]), kills, costs: vec![1; 3], fixed: Vec::new() };
     assert_eq!(case.search().cover(Algorithm::Ilp).unwrap().tests, [1]);
+    let evidence = Some(Evidence { matrix: &case.matrix, assertions: &[1, 1, 3] });
+    assert_eq!(Search { evidence, ..case.search() }.cover(Algorithm::Ilp).unwrap().tests, [2]);
 }
 
 #[test]

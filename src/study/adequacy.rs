@@ -60,7 +60,12 @@ pub fn test_classes(program: &Program, tests: &[TestResult]) -> Vec<TestClass> {
             nff: non_final_fields(program, tested),
             wmpc: weighted_methods(program, tested),
         });
-        TestClass { name: name.to_owned(), counts, wmpc: class.map(|class| weighted_methods(program, class)), under_test }
+        TestClass {
+            name: name.to_owned(),
+            counts,
+            wmpc: class.map(|class| weighted_methods(program, class)),
+            under_test,
+        }
     };
     by_class.into_iter().map(describe).collect()
 }

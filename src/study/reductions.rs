@@ -11,7 +11,7 @@ use super::statistics::{Correlation, spearman};
 use crate::error::Result;
 use crate::reduce::criteria::matrix;
 use crate::reduce::mutants::{Losses, ratio};
-use crate::reduce::{Algorithm, Criterion, Matrix, Proof, Search};
+use crate::reduce::{Algorithm, Criterion, Evidence, Matrix, Proof, Search};
 use crate::trace::{Outcome, Trace};
 
 pub const TECHNIQUES: [Algorithm; 4] = [Algorithm::Hgs, Algorithm::Ge, Algorithm::Gre, Algorithm::Ilp];
@@ -143,11 +143,11 @@ impl Pool {
 
     fn compare(&self, trace: &Trace) -> Result<Vec<(&'static str, Sample)>> {
         let whole: Vec<usize> = (0..self.tests.len()).collect();
-        let evidence = matrix(trace, &self.tests, &Criterion::recorded_in(trace));
+        let evidence = Evidence { matrix: &matrix(trace, &self.tests, Criterion::all()), assertions: &self.assertions };
         let variants = [
             ("lines", &[Criterion::Lines][..], None),
             ("lines,checked", &[Criterion::Lines, Criterion::Checked], None),
-            ("default", Criterion::all(), Some(&evidence)),
+            ("default", Criterion::all(), Some(evidence)),
         ];
         let reduce = |(name, criteria, evidence)| {
             Ok((name, self.reduce(&whole, &matrix(trace, &self.tests, criteria), evidence, Algorithm::Ilp)?))
@@ -156,7 +156,7 @@ impl Pool {
     }
 
     /// `evidence` has a row for each test of the suite.
-    fn reduce(&self, suite: &[usize], required: &Matrix, evidence: Option<&Matrix>, by: Algorithm) -> Result<Sample> {
+    fn reduce(&self, suite: &[usize], required: &Matrix, evidence: Option<Evidence>, by: Algorithm) -> Result<Sample> {
         let (required, costs) = (&required.select(suite), &vec![1; suite.len()]);
         let found =
             Search { required, evidence, costs, fixed: &[], deadline: Instant::now() + TIME_LIMIT }.cover(by)?;

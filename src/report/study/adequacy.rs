@@ -16,9 +16,8 @@ pub fn plots(subjects: &[Subject]) -> Vec<Scatter> {
     let [rate, factors @ ..] = VARIABLES;
     let labels = ["non-final fields of the class under test", "WMPC of the class under test", "WMPC of the test class"];
     let plot = |(factor, label): (Variable, &'static str)| {
-        let point = |class: &TestClass| {
-            Some(Point { x: factor.1(class)?, y: rate.1(class)?, label: Some(class.name.clone()) })
-        };
+        let point =
+            |class: &TestClass| Some(Point { x: factor.1(class)?, y: rate.1(class)?, label: Some(class.name.clone()) });
         let series = |subject: &Subject| Series {
             name: subject.name.clone(),
             points: paired(&subject.classes).filter_map(point).collect(),
@@ -37,8 +36,18 @@ fn count_cells(counts: Counts) -> [Cell; 6] {
 
 fn classes(subjects: &[Subject]) -> Table {
     let columns = &[
-        "project", "test class", "tests", "assertions", "IA", "unknown", "IA rate", "by the letter", "test WMPC",
-        "class under test", "NFF", "WMPC",
+        "project",
+        "test class",
+        "tests",
+        "assertions",
+        "IA",
+        "unknown",
+        "IA rate",
+        "by the letter",
+        "test WMPC",
+        "class under test",
+        "NFF",
+        "WMPC",
     ];
     let mut table = Table::new("classes", "Inadequate assertions (IA) by class", columns);
     for subject in subjects {
@@ -92,7 +101,11 @@ fn traced_mutants(subjects: &[Subject]) -> Table {
     for subject in subjects {
         for traced in subject.survivors.iter().flat_map(|survivors| &survivors.traced).cloned() {
             let place = [subject.name.clone().into(), Cell::Path(traced.path), u64::from(traced.line).into()];
-            table.add(place.into_iter().chain([Cell::Name(traced.field), Cell::Name(traced.test), traced.description.into()]));
+            table.add(place.into_iter().chain([
+                Cell::Name(traced.field),
+                Cell::Name(traced.test),
+                traced.description.into(),
+            ]));
         }
     }
     table

@@ -32,7 +32,8 @@ pub fn csv(subjects: &[Subject]) -> String {
 /// The name and content of a CSV file for each table and for the samples, and of an SVG file for each plot.
 pub fn files(subjects: &[Subject]) -> Vec<(String, String)> {
     let tables = tables(subjects).into_iter().chain([reductions::samples(subjects)]);
-    let tables = tables.filter(|table| !table.rows.is_empty()).map(|table| (format!("{}.csv", table.name), table.csv()));
+    let tables =
+        tables.filter(|table| !table.rows.is_empty()).map(|table| (format!("{}.csv", table.name), table.csv()));
     let plots = adequacy_plots(subjects).into_iter().chain(reductions::plots(subjects));
     tables.chain(plots.map(|plot| (format!("{}.svg", plot.name), plot.svg()))).collect()
 }

@@ -29,14 +29,24 @@ pub fn plots(subjects: &[Subject]) -> Vec<Scatter> {
 
 pub fn samples(subjects: &[Subject]) -> Table {
     let columns = &[
-        "project", "technique", "criterion", "suite", "tests", "size reduction", "loss",
-        "assertion coverage reduction", "assertion count reduction",
+        "project",
+        "technique",
+        "criterion",
+        "suite",
+        "tests",
+        "size reduction",
+        "loss",
+        "assertion coverage reduction",
+        "assertion count reduction",
     ];
     let mut table = Table::new("reduction_samples", "Each reduction of each random suite", columns);
-    for (name, experiment) in traced(subjects).flat_map(|(name, all)| all.experiments.iter().map(move |one| (name, one))) {
+    for (name, experiment) in
+        traced(subjects).flat_map(|(name, all)| all.experiments.iter().map(move |one| (name, one)))
+    {
         for (sample, number) in experiment.samples.iter().zip(1..) {
             let counts = [number, sample.losses.tests as u64].map(Cell::Count);
-            let shares = [SIZE_REDUCTION, LOSS].into_iter().chain(ASSERTION_MEASURES).map(|it| Cell::share(it.1(sample)));
+            let shares =
+                [SIZE_REDUCTION, LOSS].into_iter().chain(ASSERTION_MEASURES).map(|it| Cell::share(it.1(sample)));
             table.add(names(name, experiment).into_iter().chain(counts).chain(shares));
         }
     }
@@ -62,8 +72,16 @@ fn coverage(subjects: &[Subject]) -> Table {
 
 fn correlations(subjects: &[Subject]) -> Table {
     let columns = &[
-        "reduction in", "project", "technique", "criterion", "size rho", "size p", "size strength", "loss rho",
-        "loss p", "loss strength",
+        "reduction in",
+        "project",
+        "technique",
+        "criterion",
+        "size rho",
+        "size p",
+        "size strength",
+        "loss rho",
+        "loss p",
+        "loss strength",
     ];
     let title = "Spearman's correlations with size reduction and with loss (Chen et al., Table II)";
     let mut table = Table::new("reduction_correlations", title, columns);
@@ -82,18 +100,27 @@ fn correlations(subjects: &[Subject]) -> Table {
 
 /// A strength that no project has gets no row.
 fn strengths(subjects: &[Subject]) -> Table {
-    let columns =
-        &["reduction in", "technique", "strength", "size by lines", "size by methods", "loss by lines", "loss by methods"];
+    let columns = &[
+        "reduction in",
+        "technique",
+        "strength",
+        "size by lines",
+        "size by methods",
+        "loss by lines",
+        "loss by methods",
+    ];
     let mut table = Table::new("reduction_strengths", "Projects at each strength (Chen et al., Table III)", columns);
     for (measure, technique) in ASSERTION_MEASURES.into_iter().flat_map(|measure| TECHNIQUES.map(|it| (measure, it))) {
         let of_projects = |outcome: Measure, criterion: Criterion| -> Vec<&str> {
             let experiments = traced(subjects).filter_map(|(_, all)| all.experiment(technique, criterion));
             experiments.filter_map(|it| Some(it.correlation(measure, outcome)?.strength())).collect()
         };
-        let found = [SIZE_REDUCTION, LOSS].map(|outcome| [Criterion::Lines, Criterion::Methods].map(|it| of_projects(outcome, it)));
+        let found = [SIZE_REDUCTION, LOSS]
+            .map(|outcome| [Criterion::Lines, Criterion::Methods].map(|it| of_projects(outcome, it)));
         let found = found.as_flattened();
         for (strength, _) in STRENGTHS.iter().filter(|(strength, _)| found.iter().any(|all| all.contains(strength))) {
-            let count = |all: &Vec<&str>| (!all.is_empty()).then(|| all.iter().filter(|it| *it == strength).count() as u64);
+            let count =
+                |all: &Vec<&str>| (!all.is_empty()).then(|| all.iter().filter(|it| *it == strength).count() as u64);
             let names = [measure.0, technique.name(), strength].map(Cell::from);
             table.add(names.into_iter().chain(found.iter().map(|all| count(all).into())));
         }
@@ -103,7 +130,8 @@ fn strengths(subjects: &[Subject]) -> Table {
 
 fn comparison(subjects: &[Subject]) -> Table {
     let columns = &["project", "keep", "kept", "size reduction", "loss", "density"];
-    let mut table = Table::new("reduction_comparison", "The whole suite under the ILP (Chen et al., Table IV)", columns);
+    let mut table =
+        Table::new("reduction_comparison", "The whole suite under the ILP (Chen et al., Table IV)", columns);
     for (name, reductions) in traced(subjects) {
         for &(keep, losses) in &reductions.comparison {
             let kept = Cell::Count((losses.tests - losses.removed) as u64);

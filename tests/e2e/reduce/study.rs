@@ -41,7 +41,8 @@ fn rates_and_metrics_by_class_and_package() {
     assert_eq!(column(&study, "classes", "nff"), json!([2, 3, 5]));
     assert_eq!(column(&study, "classes", "wmpc"), json!([3, 4, 6]));
     assert_eq!(column(&study, "classes", "test_wmpc"), json!([2, 2, 2]));
-    for (name, value) in [("package", json!("shop")), ("tests", json!(6)), ("assertions", json!(17)), ("ia", json!(3))] {
+    for (name, value) in [("package", json!("shop")), ("tests", json!(6)), ("assertions", json!(17)), ("ia", json!(3))]
+    {
         assert_eq!(column(&study, "packages", name), json!([value]));
     }
 }
@@ -94,7 +95,12 @@ fn pairing_prefers_the_same_package_and_never_guesses() {
 #[test]
 fn live_mutants_trace_back_to_the_test_that_lacks_an_assertion() {
     let (scratch, till, bag) = (shop(), &["shop.TillTest#sets0"][..], &["shop.BagTest#sets0"][..]);
-    let mutants = [("shop.Till", 4, &[][..], till), ("shop.Till", 2, &[], till), ("shop.Till", 5, till, &[]), ("shop.Bag", 4, &[], bag)];
+    let mutants = [
+        ("shop.Till", 4, &[][..], till),
+        ("shop.Till", 2, &[], till),
+        ("shop.Till", 5, till, &[]),
+        ("shop.Bag", 4, &[], bag),
+    ];
     let study = scratch.write("pit.xml", pit_report(&mutants)).json(&["study", "--mutations", "pit.xml"]);
     for (name, count) in [("mutants", 4), ("live", 3), ("run_by_an_ia_test", 2), ("at_an_unchecked_write", 1)] {
         assert_eq!(column(&study, "live_mutants", name), json!([count]), "{name}");
