@@ -37,7 +37,7 @@ pub fn plan(
         let (run, trace) = run_suite(workshop, &files, wants_trace)?;
         let mut refusals = compiler_refusals(&run, &files);
         if refusals.is_empty() {
-            run.completed()?;
+            run.completed().and_then(|()| run.failed_only_by_tests())?;
             refusals = test_refusals(&run, &changes);
         }
         if refusals.is_empty()

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::file::{TestFile, TestFiles};
 use super::place::{self, Place};
 use super::{Problem, Unfixed};
-use crate::project::{Project, Role};
+use crate::project::{Project, Role, Source};
 use crate::rules::{Detail, Finding, Location, Rule, TestResult};
 use crate::syntax::outline::Method;
 use crate::trace::record::Target;
@@ -149,14 +149,21 @@ fn fault(project: &Project, finding: &Finding, statement: &Location) -> Fault {
     }
     if finding.rule == Rule::UncheckedOutput {
         // The statement may only pass the value to a constructor, a builder or a setter that no source spells out.
-        statements.extend(declaring_file(project, owner).map(|path| (path, 0..=u32::from(u16::MAX))));
+        statements.extend(declaring_file(project, owner).into_iter().flat_map(|file| possible_stores(file, name)));
     }
     Fault { target: Target::Field(member(finding).to_owned()), statements }
 }
 
-fn declaring_file(project: &Project, class: &str) -> Option<String> {
+fn declaring_file<'a>(project: &'a Project, class: &str) -> Option<&'a Source> {
     let class = format!("{}/", class.replace(['.', '$'], "/"));
     let mut production = project.sources.iter().filter(|source| source.role != Role::Test);
-    let found = production.find(|source| class.starts_with(&source.package_path().replace(".java", "/")));
-    found.map(|source| source.path.clone())
+    production.find(|source| class.starts_with(&source.package_path().replace(".java", "/")))
+}
+
+/// The lines that name a field, and those to which records and Lombok attribute the code that they generate.
+fn possible_stores(file: &Source, field: &str) -> Vec<(String, RangeInclusive<u32>)> {
+    let is_candidate =
+        |line: &str| line.contains(field) || line.contains("record ") || line.trim_start().starts_with('@');
+    let lines = (1..).zip(file.text.lines()).filter(|(_, line)| is_candidate(line));
+    lines.map(|(number, _)| (file.path.clone(), number..=number)).collect()
 }

@@ -16,13 +16,11 @@ pub fn run(project: &Project, build: &Build) -> Result<Recording> {
         build.run(&Job { root: &project.root, configuration: &configuration, only: &[], purpose: Purpose::Trace })?;
     let log = store::own_folder(project)?.join("build.log");
     project::write_whole(&log, &run.log)?;
-    run.completed().map_err(|error| point_to_log(error, &log))?;
+    run.completed().and_then(|()| run.failed_only_by_tests()).map_err(|error| point_to_log(error, &log))?;
 
     let mut recording = record::read(project, out.path())?;
-    if !run.succeeded && run.journal.failed().next().is_none() {
-        recording
-            .notes
-            .push(run.failure("the build failed after its tests passed, so later modules may be missing").message);
+    if !run.succeeded && build.goes_past_failures() {
+        recording.notes.push(run.failure("the build stopped, so later modules may be missing").message);
     }
     build::stop_if_interrupted()?;
     Ok(recording)

@@ -83,6 +83,11 @@ impl<'a> Build<'a> {
         self.command.to_string()
     }
 
+    /// Maven and Gradle are told to succeed although tests fail.
+    pub fn goes_past_failures(&self) -> bool {
+        self.command.tool != Tool::Other
+    }
+
     pub fn report(&self, progress: Progress) {
         (self.watcher)(progress);
     }
@@ -136,6 +141,14 @@ impl Run {
             return Err(Error::new("the agent loaded, but no test ran").with_help("tests must use JUnit or TestNG"));
         }
         Ok(())
+    }
+
+    /// A build that stops for another reason may have left tests out.
+    pub fn failed_only_by_tests(&self) -> Result<()> {
+        match self.succeeded || self.journal.failed().next().is_some() {
+            true => Ok(()),
+            false => Err(self.failure("the build failed, though no test did")),
+        }
     }
 
     /// The line and the message of each error in a file, which is named from the project's root.

@@ -119,8 +119,9 @@ final class HookInserter implements ClassFileTransformer {
 
     private static void hookTestNg(MethodNode method) {
         boolean takesInstanceFirst = method.desc.startsWith("(Ljava/lang/Object;Lorg/testng/ITestNGMethod;");
-        method.instructions.insert(
-                takesInstanceFirst ? call(TestNgHooks.class, "started", 0, 2) : call(TestNgHooks.class, "startedWith", 0, 1));
+        method.instructions.insert(takesInstanceFirst
+                ? call(TestNgHooks.class, "started", 0, 2)
+                : call(TestNgHooks.class, "startedWith", 0, 1));
         for (AbstractInsnNode instruction : method.instructions.toArray()) {
             if (instruction.getOpcode() == Opcodes.ARETURN) {
                 method.instructions.insertBefore(instruction, new InsnNode(Opcodes.DUP));

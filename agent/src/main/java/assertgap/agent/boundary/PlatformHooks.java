@@ -28,8 +28,8 @@ public final class PlatformHooks {
 
     public static void finished(Object descriptor, Object result) {
         String status = get(result, "getStatus").toString();
-        Outcome outcome =
-                status.equals("SUCCESSFUL") ? Outcome.PASSED : status.equals("FAILED") ? Outcome.FAILED : Outcome.SKIPPED;
+        Outcome outcome = status.equals("SUCCESSFUL") ? Outcome.PASSED
+                : status.equals("FAILED") ? Outcome.FAILED : Outcome.SKIPPED;
         if (outcome == Outcome.FAILED) {
             // A dynamic test fails the factory that it runs inside.
             for (Object above = parent(descriptor); above != null; above = parent(above)) {

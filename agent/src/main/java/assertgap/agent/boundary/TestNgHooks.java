@@ -23,6 +23,7 @@ public final class TestNgHooks {
 
     public static void finished(Object result, Object invoker) {
         int status = (Integer) get(result, "getStatus");
-        Invocation.finish(invoker, status == SUCCESS ? Outcome.PASSED : status == SKIP ? Outcome.SKIPPED : Outcome.FAILED);
+        Outcome outcome = status == SUCCESS ? Outcome.PASSED : status == SKIP ? Outcome.SKIPPED : Outcome.FAILED;
+        Invocation.finish(invoker, outcome);
     }
 }

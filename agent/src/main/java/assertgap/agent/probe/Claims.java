@@ -30,7 +30,7 @@ final class Claims {
         return claims.claims;
     }
 
-    /** The fields of a claim, between unit separators. `box` names the wrapper if the actual value is a boxed number. */
+    /** A claim's fields, between unit separators. `box` names the wrapper if the actual value is boxed. */
     static String encode(String kind, Term actual, String expected, String box) {
         return String.join("\u001f", kind, actual.preamble, actual.source, expected, box);
     }
@@ -53,9 +53,14 @@ final class Claims {
         Object value = term.value;
         boolean isPrimitive = term.type.isPrimitive();
         boolean isBox = !isPrimitive && Scope.unboxed(value.getClass()).isPrimitive();
-        String kind = isPrimitive && value instanceof Double ? "double" : isPrimitive && value instanceof Float ? "float" : "equals";
+        String kind = term.type == double.class || term.type == float.class ? term.type.getName() : "equals";
         String box = isBox ? value.getClass().getSimpleName() : "";
         Term name = scope.nameOf(value);
+        if (name == null && isPrimitive && (value instanceof Long || value instanceof Double)) {
+            // The test may have passed an int, which Java widens.
+            int narrowed = ((Number) value).intValue();
+            name = narrowed == ((Number) value).doubleValue() ? scope.nameOf(narrowed) : null;
+        }
         boolean isFixedTruth = value instanceof Boolean && name != null && name.source.equals(value.toString());
         if (name != null && !isFixedTruth && (name.type.isPrimitive() || !isPrimitive)) {
             claims.add(encode(kind, term, name.source, name.type.isPrimitive() ? box : ""));

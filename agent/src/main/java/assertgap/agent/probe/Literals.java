@@ -16,7 +16,8 @@ final class Literals {
 
     /** Whether a value is compared by what it is, and not by which object it is. */
     static boolean isPlain(Object value) {
-        return value instanceof String || value instanceof Enum || value != null && Scope.unboxed(value.getClass()).isPrimitive();
+        return value instanceof String || value instanceof Enum
+                || value != null && Scope.unboxed(value.getClass()).isPrimitive();
     }
 
     static String nameOrLiteral(Scope scope, Object value) {

@@ -68,7 +68,8 @@ final class Observers {
         }
         try {
             method.setAccessible(true);
-            Object value = argument == null ? method.invoke(subject.value) : method.invoke(subject.value, argument.value);
+            Object[] arguments = argument == null ? new Object[0] : new Object[] {argument.value};
+            Object value = method.invoke(subject.value, arguments);
             String suffix = "." + method.getName() + "(" + (argument == null ? "" : argument.source) + ")";
             results.add(subject.then(suffix, value, method.getReturnType()));
         } catch (ReflectiveOperationException | RuntimeException | LinkageError refused) {
@@ -88,7 +89,8 @@ final class Observers {
             all.addAll(Arrays.asList(above.getDeclaredMethods()));
         }
         all.removeIf(method -> !method.getName().equals(name) || !scope.sees(method));
-        all.sort(Comparator.comparing(Method::isBridge).thenComparing(method -> Arrays.toString(method.getParameterTypes())));
+        all.sort(Comparator.comparing(Method::isBridge)
+                .thenComparing(method -> Arrays.toString(method.getParameterTypes())));
         Map<List<Class<?>>, Method> distinct = new LinkedHashMap<>();
         all.forEach(method -> distinct.putIfAbsent(Arrays.asList(method.getParameterTypes()), method));
         return distinct.values();

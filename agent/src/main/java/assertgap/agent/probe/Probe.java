@@ -24,9 +24,8 @@ public final class Probe {
     /**
      * @param member the written field, as in shop.Cart.total, or with no observers the method called on a mock
      */
-    public static void look(
-            String records, String label, Class<?> neighbour, List<Object[]> variables, String member, String[] observers)
-            throws IOException {
+    public static void look(String records, String label, Class<?> neighbour, List<Object[]> variables, String member,
+            String[] observers) throws IOException {
         if (isRepetitive(label)) {
             return;
         }

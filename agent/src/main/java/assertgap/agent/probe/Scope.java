@@ -49,12 +49,13 @@ final class Scope {
         return MethodType.methodType(type).wrap().returnType();
     }
 
-    /** The test's own name for a value, or null. A small number equals many a variable by chance, so only inputs count. */
+    /** The test's own name for a value, or null. Only an input names a number, which others equal by chance. */
     Term nameOf(Object value) {
         boolean isPlain = Literals.isPlain(value);
         boolean isTelling = !isPlain || value instanceof String && ((String) value).length() > 1;
         for (Term term : isTelling ? all : inputs) {
-            if (value != null && (isPlain ? value.equals(term.value) : value == term.value) && !term.source.endsWith(")")) {
+            boolean isCall = term.source.endsWith(")");
+            if (value != null && !isCall && (isPlain ? value.equals(term.value) : value == term.value)) {
                 return term;
             }
         }
@@ -74,7 +75,8 @@ final class Scope {
         if (type.isPrimitive()) {
             return type.getName();
         }
-        if (type.getCanonicalName() == null || type.getName().contains("$Mockito") || !sees(type.getModifiers(), type)) {
+        if (type.getCanonicalName() == null || type.getName().contains("$Mockito")
+                || !sees(type.getModifiers(), type)) {
             return null;
         }
         Class<?> outer = type.getEnclosingClass();

@@ -78,7 +78,8 @@ final class Subjects {
         if (!isPlainList || !List.class.isAssignableFrom(list.type)) {
             return;
         }
-        Type element = declared instanceof ParameterizedType ? ((ParameterizedType) declared).getActualTypeArguments()[0] : null;
+        Type element = declared instanceof ParameterizedType
+                ? ((ParameterizedType) declared).getActualTypeArguments()[0] : null;
         Object[] elements = Observers.elements(list.value);
         for (int index = 0; elements != null && index < Math.min(elements.length, ELEMENTS_TRIED); index++) {
             if (elements[index] != null) {

@@ -17,7 +17,7 @@ final class Verifications {
 
     private Verifications() {}
 
-    /** Claims that a mock in scope received this method: with its arguments where they can be written, then with any. */
+    /** Claims that a mock received this method: with its arguments where they can be written, then with any. */
     static List<String> of(Scope scope, String name) {
         List<String> exact = new ArrayList<>();
         List<String> loose = new ArrayList<>();
@@ -47,8 +47,9 @@ final class Verifications {
                     String type = argument == null ? null : scope.spell(argument.getClass());
                     if (type != null) {
                         String captor = "«org.mockito.ArgumentCaptor»";
-                        String preamble = captor + "<" + type + "> " + CAPTOR + " = " + captor + ".forClass(" + type + ".class);"
-                                + "\u001e" + statement(mock, 1, call.spell(scope, index));
+                        String preamble = captor + "<" + type + "> " + CAPTOR + " = "
+                                + captor + ".forClass(" + type + ".class);\u001e"
+                                + statement(mock, 1, call.spell(scope, index));
                         terms.add(new Term(CAPTOR + ".getValue()", argument, argument.getClass(), preamble));
                     }
                 }
@@ -74,7 +75,10 @@ final class Verifications {
     private static List<Call> callsOn(Object value) {
         List<Call> calls = new ArrayList<>();
         Object details = details(value);
-        for (Object invocation : details == null ? Collections.emptyList() : (Collection<?>) ask(details, "getInvocations")) {
+        if (details == null) {
+            return calls;
+        }
+        for (Object invocation : (Collection<?>) ask(details, "getInvocations")) {
             calls.add(new Call((Method) ask(invocation, "getMethod"), (Object[]) ask(invocation, "getArguments")));
         }
         return calls;
@@ -86,7 +90,8 @@ final class Verifications {
             return null;
         }
         try {
-            Class<?> mockito = Class.forName("org.mockito.Mockito", true, Thread.currentThread().getContextClassLoader());
+            ClassLoader loader = Thread.currentThread().getContextClassLoader();
+            Class<?> mockito = Class.forName("org.mockito.Mockito", true, loader);
             Object details = mockito.getMethod("mockingDetails", Object.class).invoke(null, value);
             return (Boolean) ask(details, "isMock") ? details : null;
         } catch (ReflectiveOperationException | LinkageError absent) {
@@ -140,10 +145,12 @@ final class Verifications {
             boolean isSpread = method.isVarArgs() && index >= parameters.length - 1;
             Class<?> type = isSpread ? parameters[parameters.length - 1].getComponentType() : parameters[index];
             if (type.isPrimitive()) {
-                return MATCHERS + "any" + Character.toUpperCase(type.getName().charAt(0)) + type.getName().substring(1) + "»()";
+                String name = type.getName();
+                return MATCHERS + "any" + Character.toUpperCase(name.charAt(0)) + name.substring(1) + "»()";
             }
-            boolean isNameable = arguments[index] != null && type != Object.class && type.getTypeParameters().length == 0;
-            return MATCHERS + "any»(" + (isNameable && scope.spell(type) != null ? scope.spell(type) + ".class" : "") + ")";
+            boolean isNameable = arguments[index] != null && type != Object.class
+                    && type.getTypeParameters().length == 0 && scope.spell(type) != null;
+            return MATCHERS + "any»(" + (isNameable ? scope.spell(type) + ".class" : "") + ")";
         }
     }
 }
