@@ -100,6 +100,7 @@ impl Renumbering {
             noticed_sites: renumber(&test.noticed_sites, &self.sites),
             updates: test.updates,
             events: test.events,
+            is_inadequate_by_the_letter: test.is_inadequate_by_the_letter,
             idle_assertions: test.idle_assertions,
         }
     }

@@ -101,6 +101,9 @@ pub struct TestTrace {
     pub updates: Updates,
     /// What calls in the test's body did that needs a verdict, sorted.
     pub events: Vec<Event>,
+    /// A call in the body left some write unchecked, exempt or not.
+    #[serde(default)]
+    pub is_inadequate_by_the_letter: bool,
     /// The lines of the test's own method that hold an assertion which never ran, sorted.
     pub idle_assertions: Vec<u32>,
 }
@@ -132,6 +135,7 @@ impl TestTrace {
         self.noticed_sites |= other.noticed_sites;
         self.updates.made += other.updates.made;
         self.updates.checked += other.updates.checked;
+        self.is_inadequate_by_the_letter |= other.is_inadequate_by_the_letter;
         self.events.extend(other.events);
         self.events.sort();
         self.events.dedup();
@@ -171,24 +175,35 @@ pub struct Event {
     pub line: u32,
     /// The production method through which the call came in: an index into [`Trace::methods`].
     pub entry: u32,
-    /// The binary name of the class of the written object.
+    /// The test's variable or field that leads to the written object; none for a static field.
+    pub variable: Option<String>,
+    /// The binary name of the class of what that variable holds, or of the output; empty for a static field.
     pub class: String,
-    /// The test itself held the written object, and not only something that leads to it.
-    pub held: bool,
-    /// The test later handed the written object to production code.
-    pub passed_in: bool,
+    /// The fields that lead from there to the written object, named as in [`Site::member`].
+    #[serde(default)]
+    pub path: Vec<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum EventKind {
     /// A lasting write, to an object that the test can reach, which nothing noticed.
     UncheckedWrite,
     /// The same for an object that the call built and gave out, with a value that came from the test.
-    UncheckedOutput,
+    UncheckedOutput(Recipient),
     /// A call on a mock, made for its effect, which nothing noticed.
     UnverifiedEffect,
     /// The test's own value was stored over an equal one, and then asserted.
     UnchangedWrite,
+}
+
+/// Where an object that production code built went.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Recipient {
+    Caller,
+    Response,
+    Fake,
+    /// As in `shop.Orders.save`.
+    Mock(String),
 }
 
 /// Of several invocations of one test, the latest variant wins.

@@ -63,7 +63,12 @@ pub struct Write {
     pub site: usize,
     pub line: u32,
     pub entry: isize,
+    /// These three are as in [`crate::trace::Event`]; the path's fields are separated by spaces.
+    pub variable: Option<String>,
     pub class: String,
+    pub path: String,
+    /// Who got the object from the call that built it: `caller`, `response`, `fake` or a mock's method.
+    pub recipient: Option<String>,
     facts: u32,
     strengths: u32,
 }
@@ -74,13 +79,9 @@ pub enum Fact {
     Unchanged,
     /// Nothing later in the body undid it.
     Lasts,
-    Held,
-    Reachable,
     PassedIn,
     /// The same call constructed the object.
     Fresh,
-    /// The same call returned the object, or gave it to a mock or a fake.
-    GivenOut,
     FromInput,
     FromClock,
     /// The call was of a constructor.

@@ -1,7 +1,7 @@
 //! What the agent's facts mean: which uses of a value would notice a fault, and which writes need a verdict.
 
 use super::format::{Fact, Sink, Strength, Write};
-use crate::trace::{EventKind, SiteKind};
+use crate::trace::{EventKind, Recipient, SiteKind};
 
 /// Whether a fault in a line would probably fail the test, given one use that depended on it.
 pub fn notices_line(sink: Sink, strength: Strength) -> bool {
@@ -22,7 +22,7 @@ pub fn event(write: &Write, site: SiteKind) -> Option<EventKind> {
     if write.is(Fact::Unchanged) {
         return (write.strength(Sink::Oracle) == Strength::ByValue).then_some(EventKind::UnchangedWrite);
     }
-    if Sink::ALL.into_iter().any(|sink| notices_write(sink, write.strength(sink))) {
+    if is_noticed(write) {
         return None;
     }
     if site == SiteKind::MockCall {
@@ -32,8 +32,29 @@ pub fn event(write: &Write, site: SiteKind) -> Option<EventKind> {
         return None;
     }
     if write.is(Fact::Fresh) {
-        (write.is(Fact::GivenOut) && write.is(Fact::FromInput)).then_some(EventKind::UncheckedOutput)
-    } else {
-        write.is(Fact::Reachable).then_some(EventKind::UncheckedWrite)
+        let recipient = recipient(write.recipient.as_ref()?);
+        // What the test passes on is arrangement, and is judged by what becomes of it.
+        let arranges = recipient == Recipient::Caller && write.is(Fact::PassedIn);
+        let counts = site == SiteKind::Assignment && write.is(Fact::FromInput) && !arranges;
+        return counts.then_some(EventKind::UncheckedOutput(recipient));
+    }
+    (write.variable.is_some() && !write.is(Fact::PassedIn)).then_some(EventKind::UncheckedWrite)
+}
+
+/// Definition 4 with no exemption but construction.
+pub fn breaks_the_letter(write: &Write) -> bool {
+    !write.is(Fact::Unchanged) && !write.is(Fact::Fresh) && !is_noticed(write)
+}
+
+fn is_noticed(write: &Write) -> bool {
+    Sink::ALL.into_iter().any(|sink| notices_write(sink, write.strength(sink)))
+}
+
+fn recipient(name: &str) -> Recipient {
+    match name {
+        "caller" => Recipient::Caller,
+        "response" => Recipient::Response,
+        "fake" => Recipient::Fake,
+        method => Recipient::Mock(method.to_owned()),
     }
 }

@@ -7,10 +7,10 @@ use std::path::Path;
 
 use roaring::RoaringBitmap;
 
-use super::format::{self, Fact, Record, Sink, Strength};
+use super::format::{self, Record, Sink, Strength};
 use super::{Recording, judge};
 use crate::error::{Context, Result};
-use crate::trace::{Branch, Event, Line, Site, TestTrace, Trace, TracedFile, TracedMethod, Updates};
+use crate::trace::{Branch, Event, Line, Site, SiteKind, TestTrace, Trace, TracedFile, TracedMethod, Updates};
 
 /// What a point stands for, as an index into a table of the trace.
 #[derive(Debug, Clone, Copy, Default)]
@@ -164,12 +164,19 @@ impl Reader {
                 return None;
             };
             let kind = judge::event(write, self.recording.trace.sites[site as usize].kind)?;
-            let (held, passed_in) = (write.is(Fact::Held), write.is(Fact::PassedIn));
-            Some(Event { site, kind, line: write.line, entry, class: write.class.clone(), held, passed_in })
+            // A class compiled without the names of its variables gives a question mark.
+            let variable = write.variable.clone().filter(|name| !name.is_empty() && name != "?");
+            let path = write.path.split_whitespace().map(str::to_owned).collect();
+            Some(Event { site, kind, line: write.line, entry, variable, class: write.class.clone(), path })
         };
         test.events = record.writes.iter().filter_map(event).collect();
         test.events.sort();
         test.events.dedup();
+        let is_state = |write: &&format::Write| match self.point(write.site) {
+            Point::Site(site) => self.recording.trace.sites[site as usize].kind != SiteKind::MockCall,
+            _ => false,
+        };
+        test.is_inadequate_by_the_letter = record.writes.iter().filter(is_state).any(judge::breaks_the_letter);
         test.idle_assertions = record.idle.clone();
         test.idle_assertions.sort_unstable();
         test.idle_assertions.dedup();

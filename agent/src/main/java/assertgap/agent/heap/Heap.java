@@ -52,7 +52,7 @@ public final class Heap {
         Shadow shadow = STATICS.get(field);
         return shadow != null ? shadow : STATICS.computeIfAbsent(field, key -> {
             Shadow holder = new Shadow(null, Nature.PROJECT, 0, null);
-            holder.held = true;
+            holder.variable = "";
             return holder;
         });
     }

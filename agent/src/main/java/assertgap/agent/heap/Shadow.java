@@ -4,8 +4,10 @@ import assertgap.agent.label.Labels;
 import assertgap.agent.program.FieldInfo;
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
 import java.util.function.Predicate;
 
 /** What the agent knows about one object. Races on it may lose a label, and never throw. */
@@ -15,7 +17,7 @@ public final class Shadow extends WeakReference<Object> {
     private static final Shadow[] NO_PARTS = {};
 
     public final Nature nature;
-    /** Null for the holder of all static fields. */
+    /** Null for the holder of a static field. */
     public final Class<?> type;
     final int hash;
     Shadow nextInBucket;
@@ -35,10 +37,14 @@ public final class Shadow extends WeakReference<Object> {
     public Step birth;
     /** The last step that returned it, or gave it to a mock or a fake. */
     public Step outputOf;
+    /** The mock's method that got it, or else the kind of its recipient. */
+    public String recipient;
+    /** The {@link Step#time} at which a test last passed it to production code. */
+    public long passedAt;
     /** Its latest record in the running test. */
     public Write lastWrite;
-    /** Test code keeps it in a variable. */
-    public boolean held;
+    /** The test's local variable or field that holds it, if any; empty for the holder of a static field. */
+    public String variable;
     /** Code that the agent cannot follow has it, and may read it at any time. */
     public boolean escaped;
     /** It stands for a file, a socket or the like. */
@@ -177,21 +183,29 @@ public final class Shadow extends WeakReference<Object> {
         return depth > 0 ? outer.holder(depth - 1) : null;
     }
 
-    /** Whether a test holds it, or something that still leads to it. */
-    public boolean isReachable() {
-        return anyOwner(shadow -> shadow.held);
+    /** The names of the fields that lead here from an owner. Containers on the way are left out. */
+    public List<String> pathFrom(Shadow root) {
+        List<String> path = new ArrayList<>();
+        nearest(shadow -> {
+            Slot slot = shadow.ownerSlot;
+            if (shadow != root && slot != null) {
+                path.add(0, slot.field.name);
+            }
+            return shadow == root;
+        });
+        return path;
     }
 
-    /** Whether this object passes the test, or one of those that lead to it. */
-    public boolean anyOwner(Predicate<Shadow> test) {
+    /** The first to pass the test, of this object and those that still lead to it; or null. */
+    public Shadow nearest(Predicate<Shadow> test) {
         Shadow shadow = this;
         for (int depth = 0; shadow != null && depth <= MAX_DEPTH; depth++) {
             if (test.test(shadow)) {
-                return true;
+                return shadow;
             }
             shadow = shadow.hasOwner() ? shadow.owner : null;
         }
-        return false;
+        return null;
     }
 
     boolean hasOwner() {

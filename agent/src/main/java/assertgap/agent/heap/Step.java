@@ -9,13 +9,17 @@ public final class Step {
     /** The line of the test's body that was running, or {@link #FIXTURE}. */
     public final int line;
     public final MethodInfo entry;
-    /** Tells apart the invocations of tests. */
-    public final int run;
+    /** The number of the test's invocation in the high half, and of the step within it in the low. */
+    public final long time;
 
-    public Step(int line, MethodInfo entry, int run) {
+    public Step(int line, MethodInfo entry, long time) {
         this.line = line;
         this.entry = entry;
-        this.run = run;
+        this.time = time;
+    }
+
+    public boolean isInRunOf(long otherTime) {
+        return time >> Integer.SIZE == otherTime >> Integer.SIZE;
     }
 
     public boolean inBody() {

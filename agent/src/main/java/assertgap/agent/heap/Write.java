@@ -29,8 +29,6 @@ public final class Write {
     /** The stored value, if it is a string. */
     public String text;
     public boolean overwritten;
-    /** The test later passed the object to production code. */
-    public boolean passedIn;
 
     public Write(Site site, Shadow object, boolean unchanged) {
         this.site = site;
@@ -43,6 +41,11 @@ public final class Write {
     /** Its effect is still there to be seen. */
     public boolean lasts() {
         return !overwritten && (container == null || container.holder() == slot);
+    }
+
+    /** The test later passed the object, or one that leads to it, to production code. */
+    public boolean wasPassedIn() {
+        return object.nearest(owner -> owner.passedAt > step.time && step.isInRunOf(owner.passedAt)) != null;
     }
 
     /** Unlinks it from the heap, when its test has ended. */

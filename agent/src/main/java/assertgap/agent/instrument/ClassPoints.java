@@ -10,8 +10,10 @@ import assertgap.agent.program.Program;
 import assertgap.agent.program.SourceFile;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.AnnotationNode;
@@ -109,10 +111,16 @@ final class ClassPoints {
     private void add(Code code) {
         methods.add(code);
         for (Block block : code.blocks) {
+            // The handler that unlocks a synchronized block is the compiler's own.
+            if (!block.handles.isEmpty() && block.last().getOpcode() == ATHROW && has(block, MONITOREXIT)) {
+                continue;
+            }
+            Set<Integer> locking = new HashSet<>();
+            block.instructions.stream().filter(one -> one.getOpcode() == MONITORENTER).forEach(one -> locking.add(code.lineOf(one)));
             for (int i = 0; i < block.instructions.size(); i++) {
                 int number = code.lineOf(block.instructions.get(i));
                 if (number > 0) {
-                    active.merge(number, !isInert(block, i), Boolean::logicalOr);
+                    active.merge(number, !isInert(block, i) && !locking.contains(number), Boolean::logicalOr);
                 }
             }
             if (block.branches() && code.lineOf(block.last()) > 0) {
@@ -120,6 +128,10 @@ final class ClassPoints {
                 block.successors.forEach(outcome -> branchLines.add(code.lineOf(block.last())));
             }
         }
+    }
+
+    private static boolean has(Block block, int opcode) {
+        return block.instructions.stream().anyMatch(instruction -> instruction.getOpcode() == opcode);
     }
 
     private static int firstLineOf(Code code) {

@@ -17,6 +17,7 @@ import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.LineNumberNode;
+import org.objectweb.asm.tree.LocalVariableNode;
 import org.objectweb.asm.tree.LookupSwitchInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
@@ -57,6 +58,26 @@ final class Code {
     /** The original node that followed the instruction. */
     AbstractInsnNode nodeAfter(AbstractInsnNode instruction) {
         return nodes[positions.get(instruction) + 1];
+    }
+
+    /**
+     * The name of the variable that an instruction stores, or with a null one, of a parameter. Null for one of the
+     * compiler's own; a question mark if the class file names none.
+     */
+    String variableName(int index, AbstractInsnNode store) {
+        if (method.localVariables == null || method.localVariables.isEmpty()) {
+            return "?";
+        }
+        int position = store == null ? 0 : positions.get(store);
+        LocalVariableNode nearest = null;
+        for (LocalVariableNode variable : method.localVariables) {
+            // A variable's range starts just after its first store, or after the last arm of a branch that has one.
+            boolean isLater = variable.index == index && position < positions.get(variable.end);
+            if (isLater && (nearest == null || positions.get(variable.start) < positions.get(nearest.start))) {
+                nearest = variable;
+            }
+        }
+        return nearest == null ? null : nearest.name;
     }
 
     boolean isIn(TryCatchBlockNode range, AbstractInsnNode instruction) {

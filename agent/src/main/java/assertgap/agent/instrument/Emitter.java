@@ -63,6 +63,11 @@ final class Emitter {
         return isReference(type) ? op(ACONST_NULL).store(type, variable) : this;
     }
 
+    /** Tells the frame that the reference on top of the stack is in a variable of this name. It pops the reference. */
+    Emitter hold(String name) {
+        return frame().add(new LdcInsnNode(name)).call(Hook.HOLD);
+    }
+
     Emitter loadInt(int variable) {
         return load(Type.INT_TYPE, variable);
     }

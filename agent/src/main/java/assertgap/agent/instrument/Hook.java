@@ -29,7 +29,7 @@ enum Hook {
     ASSERTS(Frame.class, "asserts"),
     NEED(Frame.class, "need", int.class),
     COMPARE(Frame.class, "compare", int.class, int.class, Frame.class),
-    HOLD(Frame.class, "hold", Object.class, Frame.class),
+    HOLD(Frame.class, "hold", Object.class, Frame.class, String.class),
     COVER(Frame.class, "cover", int.class, boolean.class),
 
     LEAVE(Exits.class, "leave", Frame.class),

@@ -18,12 +18,14 @@ final class Instructions {
     private final Emitter out;
     private final Operands operands;
     private final HeapAccesses heap;
+    private final Code code;
     private final ClassInfo owner;
     private final boolean isTest;
 
-    Instructions(Emitter out, Operands operands, ClassInfo owner) {
+    Instructions(Emitter out, Operands operands, Code code, ClassInfo owner) {
         this.out = out;
         this.operands = operands;
+        this.code = code;
         this.owner = owner;
         isTest = owner.source.kind == SourceFile.Kind.TEST;
         heap = new HeapAccesses(out, operands, isTest);
@@ -68,8 +70,10 @@ final class Instructions {
             operands.push(label == Variables.NONE ? Value.NONE : Value.of(label), effect.pushes);
             return;
         }
-        if (isTest && instruction.getOpcode() == ASTORE && !invocations.mayBeUninitialised()) {
-            out.op(DUP).frame().call(Hook.HOLD);
+        boolean holds = isTest && instruction.getOpcode() == ASTORE && !invocations.mayBeUninitialised();
+        String name = holds ? code.variableName(instruction.var, instruction) : null;
+        if (name != null) {
+            out.op(DUP).hold(name);
         }
         operands.assign(label, operands.pop(effect.pops));
     }

@@ -37,7 +37,7 @@ final class MethodInstrumenter {
         variables = new Variables(code, Control.analyse(code, info.isTest));
         out = new Emitter(method.instructions, variables);
         operands = new Operands(out);
-        instructions = new Instructions(out, operands, info.owner);
+        instructions = new Instructions(out, operands, code, info.owner);
         hasGuards = code.blocks.stream().anyMatch(block -> block.sink == Sink.GUARD);
     }
 
@@ -69,9 +69,9 @@ final class MethodInstrumenter {
             if (variables.labelOf(variable) != Variables.NONE) {
                 out.frame().constant(i).call(Hook.ARGUMENT).storeInt(variables.labelOf(variable));
             }
-            if (info.isTest && Emitter.isReference(parameters[i]) && method.visibleAnnotations != null) {
-                // A framework's arguments to a test are the test's own variables.
-                out.load(parameters[i], variable).frame().call(Hook.HOLD);
+            String name = info.isTest && !info.isLambda ? code.variableName(variable, null) : null;
+            if (name != null && Emitter.isReference(parameters[i])) {
+                out.load(parameters[i], variable).hold(name);
             }
         }
         if (!info.isConstructor) {

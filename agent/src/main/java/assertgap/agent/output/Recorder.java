@@ -74,16 +74,26 @@ public final class Recorder implements Boundaries.Listener {
                 boolean checked = Atoms.strength(consumed[Sink.ORACLE.ordinal()], write.atom) > 0;
                 updates.merge(Arrays.asList(write.site, write.object), checked, Boolean::logicalOr);
             }
-            Step step = write.step;
-            if (step.inBody()) {
-                String type = write.object.type == null ? "" : write.object.type.getName();
-                rows.add(Arrays.asList(write.site.point, step.line, step.entry.point, type, factsOf(write), strengths(write, consumed)));
+            if (write.step.inBody()) {
+                rows.add(rowOf(write, consumed));
             }
         }
         json.field("updates", updates.size()).field("checked_updates", updates.values().stream().filter(checked -> checked).count());
         json.list("writes");
         rows.forEach(row -> json.row(row.toArray()));
         json.endList();
+    }
+
+    /** In the order of {@code Write} in {@code src/trace/record/format.rs}. */
+    private static List<Object> rowOf(Write write, long[][] consumed) {
+        Shadow object = write.object;
+        Step step = write.step;
+        Shadow output = object.birth == step ? object.nearest(owner -> owner.outputOf == step) : null;
+        Shadow held = object.birth == step ? object : object.nearest(owner -> owner.variable != null);
+        String type = held == null || held.type == null ? "" : held.type.getName();
+        String path = held == null ? "" : String.join(" ", object.pathFrom(held));
+        return Arrays.asList(write.site.point, step.line, step.entry.point, held == null ? null : held.variable, type, path,
+                output == null ? null : output.recipient, factsOf(write), strengths(write, consumed));
     }
 
     /** Two bits for each sink. */
@@ -97,16 +107,12 @@ public final class Recorder implements Boundaries.Listener {
 
     /** One bit for each, in the order of {@code Fact} in {@code src/trace/record/format.rs}. */
     private static int factsOf(Write write) {
-        Shadow object = write.object;
         long[] value = Labels.atoms(write.value);
         boolean[] facts = {
             write.unchanged,
             write.lasts(),
-            object.held,
-            object.isReachable(),
-            write.passedIn,
-            object.birth == write.step,
-            object.anyOwner(owner -> owner.outputOf == write.step),
+            write.wasPassedIn(),
+            write.object.birth == write.step,
             Atoms.holdsByValue(value, Atoms.INPUT),
             Atoms.holdsByValue(value, Atoms.CLOCK),
             write.step.entry.isConstructor,

@@ -89,7 +89,7 @@ final class Containers {
             if (argument != null) {
                 keeper.adopt(argument);
                 if (call.frame.method.isTest) {
-                    Writes.markPassedIn(argument);
+                    argument.passedAt = call.frame.run.time;
                 }
             }
         }

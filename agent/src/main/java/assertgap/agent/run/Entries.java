@@ -85,9 +85,6 @@ public final class Entries {
 
     private static void enterTestCode(Frame frame) {
         TestRun run = frame.run;
-        if (frame.entry != Frame.Entry.DIRECT && frame.step == null) {
-            Frame.hold(frame.self, frame);
-        }
         if (frame.entry == Frame.Entry.ROOT && frame.self != null && !frame.thread.helps(run)) {
             run.testClass = frame.self.getClass();
         }
@@ -95,16 +92,16 @@ public final class Entries {
             run.body = frame;
             run.bodyMethod = frame.method;
         } else if (frame.entry == Frame.Entry.DIRECT && !frame.parent.method.isTest) {
-            Writes.giveOut(frame.parent.call);
+            Writes.giveOut(frame.parent.call, "fake");
         }
     }
 
     private static void enterProduction(Frame frame) {
         if (frame.step == null) {
-            frame.step = new Step(bodyLine(frame), frame.method, frame.run.serial);
             if (frame.entry == Frame.Entry.DIRECT) {
                 passIn(frame.parent.call);
             }
+            frame.step = new Step(bodyLine(frame), frame.method, frame.run.time++);
         } else if (MockDetector.isActive() && frame.entry == Frame.Entry.DIRECT && frame.self != frame.parent.self) {
             Shadow spy = frame.shadow(frame.self);
             if (spy != null && MockDetector.isMock(spy, frame.self)) {
@@ -115,12 +112,11 @@ public final class Entries {
 
     private static int bodyLine(Frame frame) {
         TestRun run = frame.run;
-        MethodInfo test = run.bodyMethod;
-        if (test == null) {
+        if (run.bodyMethod == null) {
             return Step.FIXTURE;
         }
         for (Frame caller = frame.parent; caller.parent != null; caller = caller.parent) {
-            if (caller.method == test || caller.method.isLambda && caller.method.enclosing == test.name && caller.method.owner == test.owner) {
+            if (caller.isInBody()) {
                 return caller.line.number;
             }
         }
@@ -132,7 +128,7 @@ public final class Entries {
         for (int i = 0; i < call.count; i++) {
             Shadow argument = call.frame.findShadow(call.arguments[i]);
             if (argument != null) {
-                Writes.markPassedIn(argument);
+                argument.passedAt = call.frame.run.time;
             }
         }
     }

@@ -34,7 +34,8 @@ public final class Exits {
         boolean endsStep = frame.step != null && frame.step != frame.parent.step;
         Shadow shadow = endsStep || frame.entry != Frame.Entry.DIRECT ? frame.findShadow(value) : null;
         if (endsStep && shadow != null) {
-            shadow.outputOf = frame.step;
+            boolean responds = frame.entry == Frame.Entry.CALLBACK && frame.parent.call.site.has(Role.REQUESTS);
+            Writes.giveOut(shadow, frame.step, responds ? "response" : "caller");
         }
         deliver(frame, shadow, label);
     }

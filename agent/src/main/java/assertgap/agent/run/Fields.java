@@ -39,7 +39,7 @@ public final class Fields {
     /** Follows {@link #load} where the value may be a container, or test code reads it. */
     public static void loaded(Object object, Object value, Frame frame, int accessId) {
         if (frame.method.isTest) {
-            Frame.hold(value, frame);
+            holdInField(object, value, frame, Program.ACCESSES.get(accessId));
         } else if (!frame.run.coverageOnly && Nature.of(value).isContainer()) {
             Slot slot = slot(object, frame, Program.ACCESSES.get(accessId));
             if (slot != null) {
@@ -102,10 +102,20 @@ public final class Fields {
         }
         slot.holds(frame.shadow(value));
         if (frame.method.isTest) {
-            Frame.hold(value, frame);
+            holdInField(object, value, frame, access);
         }
         if (slot.object.escaped || access.inLibrary()) {
             frame.run.consume(Sink.ESCAPED, slot.label);
+        }
+    }
+
+    /** The fields of a test are its variables too, but not those of its fakes and other helpers. */
+    private static void holdInField(Object object, Object value, Frame frame, FieldAccess access) {
+        Class<?> testClass = frame.run.testClass;
+        boolean isOwn = access.isStatic || testClass == null || object.getClass() == testClass || testClass.getEnclosingClass() == object.getClass();
+        Shadow shadow = isOwn && !access.field().isState && !frame.run.coverageOnly ? frame.shadow(value) : null;
+        if (shadow != null && shadow.variable == null && !access.field().name.contains("this$")) {
+            shadow.variable = access.field().simpleName();
         }
     }
 

@@ -107,11 +107,11 @@ public final class Frame {
         }
     }
 
-    /** Test code keeps the object in a variable. */
-    public static void hold(Object object, Frame frame) {
-        Shadow shadow = frame.run.coverageOnly ? null : frame.shadow(object);
+    /** Test code stores the object in a local variable. Those of a helper are gone when the test goes on. */
+    public static void hold(Object object, Frame frame, String variable) {
+        Shadow shadow = frame.isInBody() && !frame.run.coverageOnly ? frame.shadow(object) : null;
         if (shadow != null) {
-            shadow.held = true;
+            shadow.variable = variable;
         }
     }
 
@@ -128,6 +128,12 @@ public final class Frame {
         if (run != Runs.OUTSIDE) {
             run.doubt("it runs a method that is too large to instrument");
         }
+    }
+
+    /** Whether it runs the test's own method, or a lambda in it. */
+    boolean isInBody() {
+        MethodInfo test = run.bodyMethod;
+        return method == test || test != null && method.isLambda && method.enclosing == test.name && method.owner == test.owner;
     }
 
     void saw(Line.Case seen) {

@@ -51,7 +51,9 @@ final class Mocks {
         }
         boolean onlyForEffect = call.site.forEffect && !threw && !call.ranTestCode && !call.site.has(Role.LOGS);
         int made = method.call(call, onlyForEffect ? Writes.effect(call, mock) : Labels.EMPTY);
-        Writes.giveOut(call);
+        if (!call.site.has(Role.LOGS)) {
+            Writes.giveOut(call, call.site.member());
+        }
         int matched = Labels.union(made, call.results, method.readByStubs(call));
         if (method.hasStrictStub && (inStrictSession || MockDetector.isStrict(run.testClass))) {
             run.consume(Sink.ORACLE, matched);

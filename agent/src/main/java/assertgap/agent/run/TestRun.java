@@ -28,10 +28,11 @@ public final class TestRun {
     private static final int MIN_REPEATED_ASSERTIONS = 1_000;
     private static final AtomicInteger COUNT = new AtomicInteger();
 
-    final int serial = COUNT.incrementAndGet();
     final Mocks mocks = new Mocks(this);
     final Response response = new Response();
 
+    /** Of the next step. */
+    long time = (long) COUNT.incrementAndGet() << Integer.SIZE;
     /** Null outside a test. */
     String id;
     /** The interned name of the test's method. */

@@ -90,18 +90,20 @@ final class Writes {
     }
 
     /** The arguments go to a mock or a fake. */
-    static void giveOut(Call call) {
+    static void giveOut(Call call, String recipient) {
         for (int i = 0; i < call.count; i++) {
             Shadow argument = call.frame.findShadow(call.arguments[i]);
             if (argument != null) {
-                argument.outputOf = call.frame.step;
+                giveOut(argument, call.frame.step, recipient);
             }
         }
     }
 
-    static void markPassedIn(Shadow object) {
-        for (Write write = object.lastWrite; write != null && !write.passedIn; write = write.previous) {
-            write.passedIn = true;
+    /** Only the step that built an object can give it out, and its first recipient counts. */
+    static void giveOut(Shadow object, Step step, String recipient) {
+        if (object.outputOf != step && (object.birth == null || object.birth == step)) {
+            object.outputOf = step;
+            object.recipient = recipient;
         }
     }
 
@@ -141,7 +143,7 @@ final class Writes {
     private static Write reusable(Site site, Shadow object, boolean unchanged, Step step) {
         Write write = object.lastWrite;
         for (int searched = 0; write != null && searched < MAX_SEARCH; searched++, write = write.previous) {
-            if (write.site == site && write.unchanged == unchanged && write.step.line == step.line && write.step.run == step.run) {
+            if (write.site == site && write.unchanged == unchanged && write.step.line == step.line && step.isInRunOf(write.step.time)) {
                 return write;
             }
         }
