@@ -1,14 +1,28 @@
 //! Turns what each test writes and checks into findings. One file for each rule.
 
 mod finding;
+mod gaps;
+mod graph;
+mod judge;
+mod no_assertion;
 mod traced;
+mod unchanged_state;
+mod unchecked_output;
+mod unchecked_state;
+mod unverified_effect;
+mod vacuous_assertion;
 
-pub use finding::*;
+use std::sync::OnceLock;
+
+use rayon::prelude::*;
 
 use crate::error::Result;
-use crate::flow::DefUseGraph;
+use crate::flow::{Assertions, DefUseGraph, Flow, Lapse, Test, TestClass, TestFacts};
 use crate::project::Project;
+use crate::resolve::{ClassId, Program};
 use crate::trace::Trace;
+pub use finding::*;
+use judge::Judge;
 
 /// Which unchecked writes, outputs and effects a report holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -19,24 +33,91 @@ pub enum Scope {
     Strict,
 }
 
-pub fn check(project: &Project, trace: Option<&Trace>, scope: Scope) -> Result<Report> {
-    Ok(Analysis::new(project, trace)?.report(scope))
-}
-
 pub struct Analysis<'p> {
     project: &'p Project,
+    flow: Flow<'p>,
+    /// Sorted by id.
+    cases: Vec<Case>,
+    notes: Vec<String>,
+    guards: OnceLock<gaps::Guards>,
+}
+
+/// A test, with all that is known of it.
+struct Case {
+    class: ClassId,
+    test: Test,
+    assertions: Assertions,
+    facts: TestFacts,
 }
 
 impl<'p> Analysis<'p> {
-    pub fn new(project: &'p Project, _trace: Option<&Trace>) -> Result<Self> {
-        Ok(Self { project })
+    pub fn new(project: &'p Project, trace: Option<&Trace>) -> Result<Self> {
+        let flow = Flow::new(Program::new(project)?);
+        let mut cases: Vec<Case> =
+            flow.test_classes().into_par_iter().with_max_len(1).flat_map_iter(|class| cases(&flow, class)).collect();
+        cases.sort_by(|one, other| one.test.id.cmp(&other.test.id));
+        let notes = trace.map(|trace| traced::overlay(project, &flow, trace, &mut cases)).unwrap_or_default();
+        Ok(Self { project, flow, cases, notes, guards: OnceLock::new() })
     }
 
-    pub fn report(&self, _scope: Scope) -> Report {
-        Report { skipped: self.project.skipped.clone(), ..Report::default() }
+    pub fn program(&self) -> &Program<'p> {
+        &self.flow.program
     }
 
-    pub fn graph(&self, _finding: &Finding) -> DefUseGraph {
-        DefUseGraph::default()
+    pub fn report(&self, scope: Scope) -> Report {
+        let shown: Vec<Vec<&Lapse>> = match scope {
+            Scope::Strict => self.cases.iter().map(|case| case.facts.lapses.iter().collect()).collect(),
+            Scope::Gaps => self.gaps(),
+        };
+        let mut findings: Vec<Finding> =
+            self.cases.iter().zip(&shown).flat_map(|(case, lapses)| self.judge(case).findings(lapses)).collect();
+        findings.sort_by(|one, other| {
+            (&one.location.path, one.location.line, &one.test).cmp(&(
+                &other.location.path,
+                other.location.line,
+                &other.test,
+            ))
+        });
+        let mut skipped = [&self.project.skipped[..], &self.program().skipped].concat();
+        skipped.sort_by(|one, other| one.path.cmp(&other.path));
+        let mut tests: Vec<TestResult> = self.cases.iter().map(|case| self.judge(case).result()).collect();
+        // Overloads, and modules that repeat a class name, share an id. The worst verdict stands for them.
+        tests.sort_by(|one, other| {
+            (&one.id, &one.location.path, other.verdict == Verdict::Inadequate).cmp(&(
+                &other.id,
+                &other.location.path,
+                one.verdict == Verdict::Inadequate,
+            ))
+        });
+        tests.dedup_by(|later, earlier| later.id == earlier.id && later.location.path == earlier.location.path);
+        Report { tests, findings, skipped, notes: self.notes.clone() }
     }
+
+    /// The part of its test's graph that a finding is about.
+    pub fn graph(&self, finding: &Finding) -> DefUseGraph {
+        self.case(&finding.test).map(|case| graph::of_finding(self.judge(case), finding)).unwrap_or_default()
+    }
+
+    /// All that a test writes and checks. None if there is no such test.
+    pub fn test_graph(&self, id: &str) -> Option<DefUseGraph> {
+        self.case(id).map(|case| graph::of_test(self.judge(case)))
+    }
+
+    fn case(&self, id: &str) -> Option<&Case> {
+        self.cases.get(self.cases.partition_point(|case| case.test.id.as_str() < id)).filter(|case| case.test.id == id)
+    }
+
+    fn judge<'c>(&'c self, case: &'c Case) -> Judge<'c> {
+        Judge { program: self.program(), case }
+    }
+}
+
+fn cases(flow: &Flow<'_>, class: TestClass) -> Vec<Case> {
+    let known = flow.assertions(&class).into_iter().zip(flow.facts(&class));
+    class
+        .tests
+        .into_iter()
+        .zip(known)
+        .map(|(test, (assertions, facts))| Case { class: class.class, test, assertions, facts })
+        .collect()
 }

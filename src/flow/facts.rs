@@ -1,0 +1,111 @@
+//! What is known of one test's writes, outputs and effects. Source analysis and a trace both produce this.
+
+use super::reach::Unfollowed;
+use crate::resolve::{FieldId, FileId, Place, Program};
+
+#[derive(Debug, Default, Clone)]
+pub struct TestFacts {
+    pub lapses: Vec<Lapse>,
+    /// The statements whose removal this test may notice.
+    pub noticed: Vec<Site>,
+    /// Writes in the body that the test checks, for `explain`.
+    pub checks: Vec<Check>,
+    /// Code that the test may run unseen.
+    pub unfollowed: Unfollowed,
+    /// Why the test may leave more writes unchecked than `lapses` holds.
+    pub unknown: Option<&'static str>,
+    /// A call in the body leaves some write unchecked, exempt or not.
+    pub is_inadequate_by_the_letter: bool,
+    pub is_traced: bool,
+}
+
+/// A statement of production code.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Site {
+    pub file: FileId,
+    pub line: u32,
+    /// None stands for every statement of the line: a change inside a container, or a call on a mock.
+    pub field: Option<FieldId>,
+}
+
+impl Site {
+    pub fn at(program: &Program<'_>, place: Place, field: Option<FieldId>) -> Self {
+        Self { file: place.file, line: program.line(place), field }
+    }
+}
+
+/// Something that production code did for a call in the test's body, and that the test does not check.
+#[derive(Debug, Clone)]
+pub struct Lapse {
+    /// The call in the test.
+    pub call: Place,
+    /// The statement in production code.
+    pub place: Place,
+    pub subject: Subject,
+}
+
+#[derive(Debug, Clone)]
+pub enum Subject {
+    State(Unchecked),
+    /// A setter stored the value that was already there, and the test then asserted it.
+    Unchanged(Unchecked),
+    Output {
+        unchecked: Unchecked,
+        recipient: Recipient,
+    },
+    Effect(MockCall),
+}
+
+#[derive(Debug, Clone)]
+pub struct Unchecked {
+    pub field: FieldId,
+    /// How the test can name the object.
+    pub receiver: Option<String>,
+    /// Best first.
+    pub observers: Vec<String>,
+}
+
+/// Where an object that production code built went.
+#[derive(Debug, Clone)]
+pub enum Recipient {
+    Caller,
+    Response,
+    Mock(MockCall),
+    Fake,
+}
+
+#[derive(Debug, Clone)]
+pub struct MockCall {
+    /// As in `shop.Mailer.send`.
+    pub method: String,
+    /// The test's name for the mock.
+    pub mock: Option<String>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Check {
+    pub call: Place,
+    pub write: Place,
+    pub field: FieldId,
+    /// The call in the test that read the write.
+    pub observer: Option<Place>,
+    pub user: Place,
+    /// Otherwise the value only steers the code at `user`, which the test may notice.
+    pub is_asserted: bool,
+}
+
+impl Lapse {
+    pub fn unchecked(&self) -> Option<&Unchecked> {
+        match &self.subject {
+            Subject::State(unchecked) | Subject::Unchanged(unchecked) | Subject::Output { unchecked, .. } => {
+                Some(unchecked)
+            }
+            Subject::Effect(_) => None,
+        }
+    }
+
+    /// The entries of `noticed` that speak of this lapse's statement.
+    pub fn sites(&self, program: &Program<'_>) -> [Site; 2] {
+        [self.unchecked().map(|unchecked| unchecked.field), None].map(|field| Site::at(program, self.place, field))
+    }
+}

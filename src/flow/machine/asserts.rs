@@ -1,0 +1,318 @@
+//! What each kind of oracle reads.
+
+use super::calls::{Arguments, Call};
+use super::dependence::Use;
+use super::heap::{Body, ObjectId, Shape};
+use super::value::{Data, Value};
+use super::{Jump, Machine, Outcome, numbers, reasons};
+use crate::flow::reach::has_callbacks;
+use crate::library::{Message, Role};
+use crate::resolve::Place;
+
+/// The state of a fluent assertion.
+#[derive(Clone, Copy)]
+struct Chain<'a> {
+    subject: Value<'a>,
+    compares_fields: Option<&'a [&'a str]>,
+}
+
+impl<'a> Machine<'a> {
+    pub fn call_oracle(&mut self, role: Role, call: &Call<'a>) -> Outcome<'a> {
+        let chain = call.receiver.and_then(Value::object).and_then(|object| match self[object].body {
+            Body::Chain { subject, compares_fields } => Some(Chain { subject, compares_fields }),
+            _ => None,
+        });
+        let is_lost = call.receiver.is_some()
+            && chain.is_none()
+            && call.callee.facts.is_some_and(|facts| facts.message == Message::None);
+        if role.is_unfinished() || role == Role::HoldMock {
+            return self.continue_chain(role, chain, call);
+        }
+        let mut operands: Arguments<'a> =
+            chain.map(|chain| chain.subject).into_iter().chain(call.arguments.iter().copied()).collect();
+        self.drop_message(role, call, &mut operands);
+        // A team's own assertion, or one of an unknown library, may read its receiver.
+        let receiver = call
+            .receiver
+            .filter(|receiver| is_lost && !receiver.object().is_some_and(|object| self.instances.contains(&object)));
+        receiver.into_iter().for_each(|receiver| self.expose(receiver, Use::Asserted, call.place));
+        match (role, chain.and_then(|chain| chain.compares_fields)) {
+            (Role::AssertEqual | Role::AssertUnequal, Some(ignored)) => {
+                operands.iter().for_each(|&operand| self.check_fields(operand, ignored, call.place))
+            }
+            (Role::AssertThrows | Role::CatchException, _) => return self.expect_throw(role, call),
+            _ => self.check(
+                if is_lost && role != Role::Fail && role != Role::ExpectException { Role::Assert } else { role },
+                &operands,
+                chain.is_some(),
+                call,
+            )?,
+        }
+        Ok(call.receiver.filter(|_| chain.is_some()).unwrap_or_else(|| {
+            if role == Role::AssertShallow { operands.last().copied().unwrap_or_default() } else { Value::default() }
+        }))
+    }
+
+    fn drop_message(&self, role: Role, call: &Call<'a>, operands: &mut Arguments<'a>) {
+        let wanted = match role {
+            Role::AssertEqual | Role::AssertUnequal | Role::AssertSame | Role::AssertMatches => 2,
+            Role::AssertTrue | Role::AssertFalse | Role::AssertNotNull => 1,
+            _ => return,
+        };
+        let is_number = |index: usize| self.argument_type(call, index).unboxed().is_some();
+        match call.callee.facts.map(|facts| facts.message) {
+            Some(Message::First) if operands.len() > wanted && !is_number(0) => drop(operands.remove(0)),
+            Some(Message::Last) if operands.len() > wanted && !is_number(operands.len() - 1) => drop(operands.pop()),
+            _ => {}
+        }
+    }
+
+    fn check(&mut self, role: Role, operands: &[Value<'a>], is_fluent: bool, call: &Call<'a>) -> Outcome<'a, ()> {
+        let place = call.place;
+        let holds = match (role, operands) {
+            (Role::AssertEqual, &[one, other]) => self.check_equal(one, other, place)?,
+            (Role::AssertUnequal, &[one, other]) => self.check_equal(one, other, place)?.map(|equal| !equal),
+            (Role::AssertTrue | Role::AssertFalse, &[value]) => {
+                self.check_shallow(value, place).truth().map(|truth| truth == (role == Role::AssertTrue))
+            }
+            (Role::AssertNotNull, &[value]) => self.check_shallow(value, place).data.is_null().map(|is_null| !is_null),
+            (Role::AssertSame, &[one, other]) => {
+                let (one, other) = (self.check_shallow(one, place), self.check_shallow(other, place));
+                self.is_identical(one, other)
+            }
+            (Role::AssertMatches, &[value, matcher]) if matcher.object().is_some() => {
+                let matched = self.matches(matcher, value, place)?;
+                self.check_shallow(matched, place);
+                None
+            }
+            (Role::AssertShallow, _) => {
+                operands.iter().for_each(|&operand| self.check_outline(operand, is_fluent, place));
+                None
+            }
+            (Role::AssertInside | Role::AssertResult, _) => {
+                return self.check_lambdas(role, operands, is_fluent || call.name.ends_with("With"), call);
+            }
+            (Role::Fail, _) => Some(false),
+            (Role::ExpectException, _) => {
+                self.expects_exception = true;
+                None
+            }
+            (Role::Assume, _)
+                if operands.first().and_then(|value| value.truth()) == Some(call.name.ends_with("False"))
+                    && self.is_certain() =>
+            {
+                return Err(Jump::Stop(reasons::SKIPPED));
+            }
+            _ => {
+                operands.iter().for_each(|&operand| self.expose(operand, Use::Asserted, place));
+                None
+            }
+        };
+        match holds {
+            Some(false) if role == Role::Fail || self.is_certain() => Err(self.throw("java.lang.AssertionError")),
+            _ => Ok(()),
+        }
+    }
+
+    fn check_equal(&mut self, one: Value<'a>, other: Value<'a>, place: Place) -> Outcome<'a, Option<bool>> {
+        let is_plain = |value: Value<'a>| value.objects().next().is_none();
+        if (is_plain(one) && is_plain(other) || one.data == other.data)
+            && self.dependences.compare_copies(one.dependence, other.dependence, place)
+        {
+            return Ok(None);
+        }
+        // Libraries differ in which side's `equals` they call.
+        let (equal, reversed) = (
+            self.deep_equals(one, other, place)?,
+            if self.runtime_type(one) == self.runtime_type(other) {
+                None
+            } else {
+                Some(self.deep_equals(other, one, place)?)
+            },
+        );
+        [Some(equal), reversed]
+            .into_iter()
+            .flatten()
+            .for_each(|result| self.dependences.mark(result.dependence, Use::Asserted, place));
+        Ok(match numbers::compare(one.data, other.data) {
+            // Whether 1 equals 1L depends on the overload, and reals may have a tolerance.
+            Some(order) => (one.integer().and(other.integer()).is_some() && order.is_ne())
+                .then_some(false)
+                .or(equal.truth().filter(|&truth| truth)),
+            None => equal.truth().filter(|&truth| reversed.is_none_or(|reversed| reversed.truth() == Some(truth))),
+        })
+    }
+
+    fn check_shallow(&mut self, value: Value<'a>, place: Place) -> Value<'a> {
+        self.dependences.mark(value.dependence, Use::Asserted, place);
+        value
+    }
+
+    /// A value's identity and type, a container's size, and whether a mock was called.
+    fn check_outline(&mut self, value: Value<'a>, is_fluent: bool, place: Place) {
+        self.check_shallow(value, place);
+        for object in value.objects() {
+            self[object].mock.into_iter().for_each(|mock| self.verify_all(mock));
+            match (self.container(object), self.class_of(object)) {
+                (Some(container), _) => drop(self.check_shallow(container.tells(Data::Present), place)),
+                (_, Some(class)) if !is_fluent || !has_callbacks(self.program, class) => {}
+                _ => self.expose(value, Use::Asserted, place),
+            }
+        }
+    }
+
+    fn check_fields(&mut self, value: Value<'a>, ignored: &[&str], place: Place) {
+        let Some(instance) = value.object().and_then(|object| self.instance(object)) else {
+            return self.expose(value, Use::Asserted, place);
+        };
+        for (field, inner) in instance.fields.clone() {
+            if !ignored.contains(&self.program[field].decl.name.as_str()) {
+                self.expose(inner, Use::Asserted, place);
+            }
+        }
+    }
+
+    fn check_lambdas(
+        &mut self,
+        role: Role,
+        operands: &[Value<'a>],
+        has_subject: bool,
+        call: &Call<'a>,
+    ) -> Outcome<'a, ()> {
+        let (subject, rest) = operands
+            .split_first()
+            .filter(|_| has_subject)
+            .map_or((None, operands), |(&subject, rest)| (Some(subject), rest));
+        for &operand in rest {
+            if !self.is_closure(operand) {
+                subject
+                    .into_iter()
+                    .filter(|_| operand.objects().next().is_some() || !operand.data.is_known())
+                    .chain([operand])
+                    .for_each(|value| self.expose(value, Use::Asserted, call.place));
+                continue;
+            }
+            let mut run = |machine: &mut Self, argument: Value<'a>| {
+                let result = machine.apply(operand, &[argument], call.place)?;
+                if role == Role::AssertResult {
+                    machine.expose(result, Use::Asserted, call.place);
+                }
+                Ok(result)
+            };
+            let is_each = ["all", "any", "none", "hasValue"].iter().any(|word| call.name.starts_with(word));
+            match subject {
+                // These pass although the lambda is false for some items, so its own assertions prove nothing.
+                Some(items) if is_each => {
+                    self.maybe(|machine| machine.for_each(items, call.place, &mut run)).map(|_| ())?
+                }
+                subject => run(self, subject.unwrap_or(Data::Present.into())).map(|_| ())?,
+            }
+        }
+        Ok(())
+    }
+
+    fn expect_throw(&mut self, role: Role, call: &Call<'a>) -> Outcome<'a> {
+        let is_code = |value: &Value<'a>| {
+            value.objects().any(|object| matches!(self[object].body, Body::Closure(_) | Body::Instance(_)))
+        };
+        let Some(code) = call.arguments.iter().copied().find(is_code) else { return Ok(Value::default()) };
+        let mut thrown = self.catching(|machine| machine.apply(code, &[], call.place))?;
+        if role == Role::AssertThrows && thrown.data == Data::Null {
+            // A failure that no model knows of, so the code did not really run to its end.
+            self.unknown = self.unknown.or(Some(reasons::DISAGREES));
+            self.doubt_entries_since(call.place);
+            thrown = Value::default();
+        }
+        let is_fluent = call.callee.facts.is_some_and(|facts| facts.returns.is_some());
+        Ok(if is_fluent { self.make(Body::Chain { subject: thrown, compares_fields: None }) } else { thrown })
+    }
+
+    fn continue_chain(&mut self, role: Role, chain: Option<Chain<'a>>, call: &Call<'a>) -> Outcome<'a> {
+        let mut chain = chain.unwrap_or(Chain { subject: Value::default(), compares_fields: None });
+        match (role, &call.arguments[..]) {
+            (Role::Begin | Role::HoldMock, &[code]) if self.is_closure(code) && call.name.ends_with("Code") => {
+                chain.subject = self.catching(|machine| machine.apply(code, &[], call.place))?;
+            }
+            (Role::Begin | Role::HoldMock, &[subject]) => chain.subject = subject,
+            (Role::HoldMock, mocks) => chain.subject = self.make_list(mocks.to_vec()),
+            (Role::Describe, _) => {}
+            (Role::CompareFields, []) => chain.compares_fields = Some(&[]),
+            (Role::IgnoreFields, names) if chain.compares_fields.is_some() => {
+                let names: Vec<&'a str> = names
+                    .iter()
+                    .filter_map(|name| name.text())
+                    .chain(chain.compares_fields.into_iter().flatten().copied())
+                    .collect();
+                chain.compares_fields = Some(self.arena.alloc_slice_copy(&names));
+            }
+            (Role::Extract, parts) => chain.subject = self.extract(chain.subject, parts, call.place)?,
+            (_, arguments) => {
+                arguments
+                    .iter()
+                    .chain([&chain.subject])
+                    .for_each(|&value| self.expose(value, Use::Asserted, call.place));
+                chain.subject = Value::default();
+            }
+        }
+        Ok(self.make(Body::Chain { subject: chain.subject, compares_fields: chain.compares_fields }))
+    }
+
+    /// Checks the named or computed parts of an object, or of each item of a collection.
+    fn extract(&mut self, subject: Value<'a>, parts: &[Value<'a>], place: Place) -> Outcome<'a> {
+        let mut check_parts = |machine: &mut Self, item: Value<'a>| {
+            for &part in parts {
+                let value = match (part.text(), item.object()) {
+                    (Some(path), Some(object)) => machine.property(object, path, place)?,
+                    _ if machine.is_closure(part) => machine.apply(part, &[item], place)?,
+                    _ => item,
+                };
+                machine.expose(value, Use::Asserted, place);
+            }
+            Ok(Value::default())
+        };
+        let object = subject.object();
+        match object.and_then(|object| self.container(object)) {
+            Some(container) if container.is_map() || container.shape == Shape::Optional => {
+                self.expose(subject, Use::Asserted, place)
+            }
+            Some(_) => drop(self.for_each(subject, place, &mut check_parts)?),
+            None if object
+                .and_then(|object| self.class_of(object))
+                .is_some_and(|class| !has_callbacks(self.program, class)) =>
+            {
+                drop(check_parts(self, subject)?)
+            }
+            None => [subject].iter().chain(parts).for_each(|&value| self.expose(value, Use::Asserted, place)),
+        }
+        Ok(Value::default())
+    }
+
+    /// A bean property, by its getter or else its field. The object itself if it has neither.
+    pub fn property(&mut self, object: ObjectId, path: &str, place: Place) -> Outcome<'a> {
+        let name = path.split('.').next().unwrap_or(path);
+        let mut letters = name.chars();
+        let capitalized: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+        let getter = [format!("get{capitalized}"), format!("is{capitalized}"), name.to_owned()]
+            .iter()
+            .find_map(|getter| self.own_method(object, getter, 0));
+        match (getter, self.class_of(object).and_then(|class| self.program.field(class, name.into()))) {
+            (Some(getter), _) => {
+                self.invoke(getter, Some(object), &self.internal_call(None, name, Arguments::new(), place))
+            }
+            (None, Some(field)) => Ok(self.field_value(object, field)),
+            (None, None) => Ok(object.into()),
+        }
+    }
+
+    /// Makes the writes of the calls inside a place uncertain.
+    fn doubt_entries_since(&mut self, place: Place) {
+        let is_inside = |entry: usize| {
+            self.entries[entry].call.file == place.file && place.span.contains(self.entries[entry].call.span)
+        };
+        let first = (0..self.entries.len()).rev().take_while(|&entry| is_inside(entry)).last();
+        self.writes
+            .iter_mut()
+            .filter(|write| first.is_some() && write.entry >= first)
+            .for_each(|write| write.is_certain = false);
+    }
+}

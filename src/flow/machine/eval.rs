@@ -1,0 +1,347 @@
+//! Evaluates expressions and simple statements, and sends the rest to their own files.
+
+use super::dependence::Use;
+use super::heap::{Body, Closure, ObjectId};
+use super::value::{Data, Origin, Value};
+use super::{Frame, Jump, Machine, Outcome, Variable, numbers};
+use crate::resolve::{Base, ClassId, FieldId, Meaning, Type};
+use crate::syntax::{Code, Literal, Name, NodeId, Operator, Pattern, Slot, TypeName};
+
+/// Something that can be assigned to.
+#[derive(Clone, Copy)]
+enum Target<'a> {
+    Local(Slot),
+    Static(FieldId),
+    Field(Value<'a>, FieldId),
+    Element(Value<'a>, Value<'a>),
+    Unknown,
+}
+
+impl<'a> Machine<'a> {
+    pub fn eval(&mut self, frame: &Frame<'a>, id: NodeId) -> Outcome<'a> {
+        self.spend(1)?;
+        match frame.decl.node(id).code {
+            Code::Literal(literal) => {
+                Ok(Value { origin: Origin { is_input: frame.is_test, is_volatile: false }, ..constant(literal).into() })
+            }
+            Code::Local(slot) => Ok(self.locals[frame.base + slot as usize].value),
+            Code::Captured { method, slot } => Ok(self.captured(frame, method, slot)),
+            Code::This(None) | Code::Super(None) => Ok(frame.this.map(Value::from).unwrap_or_default()),
+            Code::This(Some(_)) | Code::Super(Some(_)) => {
+                Ok(self.enclosing_instance(frame.this, frame.resolved.ty(id).class()))
+            }
+            Code::Name(_) | Code::Select { .. } | Code::Index { .. } => self.read(frame, id),
+            Code::Call { .. } => self.eval_call(frame, id, false),
+            Code::New { .. } | Code::Delegate { .. } => self.eval_creation(frame, id),
+            Code::NewArray { ref sizes, .. } => self.new_array(frame, id, sizes),
+            Code::ArrayOf { ref items, .. } => self.array_of(frame, id, items),
+            Code::Assign { target, operator, value } => self.assign(frame, id, target, operator, value),
+            Code::Increment { target, operator, is_postfix } => self.increment(frame, id, target, operator, is_postfix),
+            Code::Unary { operator, operand } => {
+                self.eval(frame, operand).map(|value| value.becoming(numbers::unary(operator, value.data)))
+            }
+            Code::Binary { operator: operator @ (Operator::And | Operator::Or), left, right } => {
+                self.logical(frame, operator == Operator::And, left, right)
+            }
+            Code::Binary { operator, left, right } => {
+                let operands = [self.eval(frame, left)?, self.eval(frame, right)?];
+                self.binary(frame, id, operator, operands)
+            }
+            Code::Cast { value, .. } => self.cast(frame, id, value),
+            Code::Is { value, ref pattern } => {
+                let value = self.eval(frame, value)?;
+                self.matches_pattern(frame, id, value, pattern)
+            }
+            Code::ClassLiteral(ty) => Ok(Data::Class(self.written(frame, ty)).into()),
+            Code::Lambda { .. } | Code::MethodRef { .. } => self.closure(frame, id),
+            Code::Block(ref statements) => statements
+                .iter()
+                .try_fold(Value::default(), |_, &statement| self.eval(frame, statement).map(|_| Value::default())),
+            Code::Declare { slot, value } => {
+                let value = value.map_or(Ok(Data::Unset.into()), |value| self.eval(frame, value))?;
+                self.declare(frame, slot, value);
+                Ok(Value::default())
+            }
+            Code::Discard(call) if matches!(frame.decl.node(call).code, Code::Call { .. }) => {
+                self.eval_call(frame, call, true)
+            }
+            Code::Discard(value) => self.eval(frame, value),
+            _ => self.control(frame, id),
+        }
+    }
+
+    pub fn declare(&mut self, frame: &Frame<'a>, slot: Slot, value: Value<'a>) {
+        let value = value.converted(frame.resolved.locals[slot as usize]);
+        self.locals[frame.base + slot as usize] = Variable { value, born: self.clock };
+    }
+
+    pub fn written(&self, frame: &Frame<'a>, ty: TypeName) -> Type {
+        self.program.written_type(self.program[frame.method].class, Some(frame.method), ty)
+    }
+
+    pub fn snapshot(&self, frame: &Frame<'a>) -> std::rc::Rc<[Value<'a>]> {
+        self.locals[frame.base..][..frame.decl.locals.len()].iter().map(|variable| variable.value).collect()
+    }
+
+    /// The object itself, or the nearest one around it, that is an instance of the class.
+    pub fn enclosing_instance(&self, from: Option<ObjectId>, class: Option<ClassId>) -> Value<'a> {
+        let is_wanted = |&object: &ObjectId| {
+            self[object].ty.class().zip(class).is_some_and(|(own, class)| self.program.inherits(own, class))
+        };
+        std::iter::successors(from, |&inner| self.instance(inner)?.outer)
+            .find(is_wanted)
+            .map(Value::from)
+            .unwrap_or_default()
+    }
+
+    /// Whether the value is an instance of the type. Binds the pattern's variables.
+    pub fn matches_pattern(
+        &mut self,
+        frame: &Frame<'a>,
+        id: NodeId,
+        value: Value<'a>,
+        pattern: &Pattern,
+    ) -> Outcome<'a> {
+        let ty = self.written(frame, pattern.ty);
+        let known = if ty.is_unknown() { Some(true) } else { self.is_instance(value, ty) };
+        let mut result = value.becoming(Data::truth(known));
+        if let Some(slot) = pattern.binds {
+            self.declare(frame, slot, value);
+        }
+        if known != Some(false) {
+            let mut fields = ty
+                .class()
+                .into_iter()
+                .flat_map(|class| self.program.instance_fields(class))
+                .collect::<Vec<_>>()
+                .into_iter();
+            for component in &pattern.components {
+                let part = fields
+                    .next()
+                    .map_or(Ok(Value::default()), |field| self.load(value, field, self.place(frame, id)))?;
+                let inner = self.matches_pattern(frame, id, part, component)?;
+                result = self.both(result, inner);
+            }
+        }
+        Ok(result)
+    }
+
+    pub fn is_instance(&self, value: Value<'a>, ty: Type) -> Option<bool> {
+        match value.data {
+            Data::Null => Some(false),
+            // An `Int` may be a `Short` or a `Byte`, and a lambda's own type is not known.
+            Data::Int(_) if ty.is("java.lang.Short") || ty.is("java.lang.Byte") => None,
+            _ if self.is_closure(value) => None,
+            _ => self.program.is_subtype(self.runtime_type(value), ty),
+        }
+    }
+
+    /// `&` of two truth values.
+    pub fn both(&mut self, one: Value<'a>, other: Value<'a>) -> Value<'a> {
+        let known = match (one.truth(), other.truth()) {
+            (Some(false), _) | (_, Some(false)) => Some(false),
+            (one, other) => one.and(other),
+        };
+        self.dependences.mix(one, other).becoming(Data::truth(known))
+    }
+
+    fn captured(&self, frame: &Frame<'a>, method: u32, slot: Slot) -> Value<'a> {
+        let owner = self.program.method_at(self.place(frame, NodeId(0)).file, method);
+        let instances =
+            std::iter::successors(frame.this.and_then(|this| self.instance(this)), |inner| self.instance(inner.outer?));
+        let mut environments = instances.filter_map(|instance| instance.captured.as_ref());
+        environments.find(|(method, _)| *method == owner).map(|(_, values)| values[slot as usize]).unwrap_or_default()
+    }
+
+    fn read(&mut self, frame: &Frame<'a>, id: NodeId) -> Outcome<'a> {
+        match (&frame.decl.node(id).code, frame.resolved.meaning(id)) {
+            (&Code::Name(name) | &Code::Select { name, .. }, &Meaning::LibraryField { owner }) => {
+                self.library_constant(owner, name)
+            }
+            (_, Meaning::Type | Meaning::Package(_)) => Ok(Value::default()),
+            (&Code::Select { target, name }, Meaning::Value) => {
+                let (object, place) = (self.eval(frame, target)?, self.place(frame, id));
+                self.load_by_name(object, name, place)
+            }
+            _ => {
+                let target = self.target(frame, id)?;
+                self.load_target(frame, id, target)
+            }
+        }
+    }
+
+    fn library_constant(&mut self, owner: Name, name: Name) -> Outcome<'a> {
+        self.require_readable(owner)?;
+        // A field that a library class passes down may be null.
+        Ok(if owner.is_empty() { Data::Unknown } else { numbers::constant(&owner, &name) }.into())
+    }
+
+    fn target(&mut self, frame: &Frame<'a>, id: NodeId) -> Outcome<'a, Target<'a>> {
+        Ok(match (&frame.decl.node(id).code, frame.resolved.meaning(id)) {
+            (&Code::Local(slot), _) => Target::Local(slot),
+            (&Code::Index { array, index }, _) => Target::Element(self.eval(frame, array)?, self.eval(frame, index)?),
+            (_, &Meaning::Field { field, .. }) if self.program[field].decl.modifiers.is_static => Target::Static(field),
+            (&Code::Select { target, .. }, &Meaning::Field { field, .. }) => {
+                Target::Field(self.eval(frame, target)?, field)
+            }
+            (_, &Meaning::Field { field, through }) => {
+                Target::Field(self.enclosing_instance(frame.this, through), field)
+            }
+            (&Code::Select { target, name }, Meaning::Value) => {
+                let object = self.eval(frame, target)?;
+                let class = object.objects().find_map(|object| self.class_of(object));
+                class
+                    .and_then(|class| self.program.field(class, name))
+                    .map_or(Target::Unknown, |field| Target::Field(object, field))
+            }
+            _ => Target::Unknown,
+        })
+    }
+
+    fn load_target(&mut self, frame: &Frame<'a>, id: NodeId, target: Target<'a>) -> Outcome<'a> {
+        match target {
+            Target::Local(slot) => Ok(self.locals[frame.base + slot as usize].value),
+            Target::Static(field) => self.load_static(field),
+            Target::Field(object, field) => self.load(object, field, self.place(frame, id)),
+            Target::Element(array, index) => self.load_element(array, index, self.place(frame, id)),
+            Target::Unknown => Ok(Value::default()),
+        }
+    }
+
+    /// `id` is the statement that stores.
+    fn store_target(&mut self, frame: &Frame<'a>, id: NodeId, target: Target<'a>, value: Value<'a>) -> Outcome<'a, ()> {
+        match target {
+            Target::Local(slot) => {
+                let old = self.locals[frame.base + slot as usize];
+                self.locals[frame.base + slot as usize].value = self.stored(old.born, old.value, value);
+            }
+            Target::Static(field) => self.store_static(field, value, self.place(frame, id))?,
+            Target::Field(object, field) => self.store(object, field, value, self.place(frame, id))?,
+            Target::Element(array, index) => self.store_element(array, index, value, self.place(frame, id))?,
+            Target::Unknown => self.escape(value),
+        }
+        Ok(())
+    }
+
+    fn assign(
+        &mut self,
+        frame: &Frame<'a>,
+        id: NodeId,
+        left: NodeId,
+        operator: Option<Operator>,
+        right: NodeId,
+    ) -> Outcome<'a> {
+        let target = self.target(frame, left)?;
+        let value = match operator {
+            Some(operator) => {
+                let operands = [self.load_target(frame, left, target)?, self.eval(frame, right)?];
+                self.binary(frame, id, operator, operands)?
+            }
+            None => self.eval(frame, right)?,
+        };
+        let value = value.converted(frame.resolved.ty(left));
+        self.store_target(frame, id, target, value)?;
+        Ok(value)
+    }
+
+    fn increment(
+        &mut self,
+        frame: &Frame<'a>,
+        id: NodeId,
+        operand: NodeId,
+        operator: Operator,
+        is_postfix: bool,
+    ) -> Outcome<'a> {
+        let target = self.target(frame, operand)?;
+        let old = self.load_target(frame, operand, target)?;
+        let new = self.binary(frame, id, operator, [old, Data::Int(1).into()])?.converted(frame.resolved.ty(operand));
+        self.store_target(frame, id, target, new)?;
+        Ok(if is_postfix { old } else { new })
+    }
+
+    fn logical(&mut self, frame: &Frame<'a>, is_and: bool, left: NodeId, right: NodeId) -> Outcome<'a> {
+        let first = self.eval(frame, left)?;
+        match self.decide(first, self.place(frame, left)) {
+            Some(truth) if truth != is_and => Ok(first),
+            Some(_) => self.eval(frame, right).map(|second| self.dependences.mix(second, first)),
+            None => {
+                let second = self.maybe(|machine| machine.eval(frame, right))?.unwrap_or_default();
+                let known = second.truth().filter(|&truth| truth != is_and);
+                Ok(self.dependences.mix(first, second).becoming(Data::truth(known)))
+            }
+        }
+    }
+
+    fn binary(
+        &mut self,
+        frame: &Frame<'a>,
+        id: NodeId,
+        operator: Operator,
+        [left, right]: [Value<'a>; 2],
+    ) -> Outcome<'a> {
+        let is_text =
+            |value: Value<'a>| matches!(value.data, Data::Text(_) | Data::Object(_) | Data::Either(_) | Data::Null);
+        let data = match operator {
+            Operator::Add if is_text(left) || is_text(right) => {
+                return self.concatenate(left, right, self.place(frame, id));
+            }
+            Operator::Equal | Operator::NotEqual => {
+                Data::truth(self.is_identical(left, right).map(|same| same == (operator == Operator::Equal)))
+            }
+            Operator::Divide | Operator::Remainder => {
+                self.dependences.mark(right.dependence, Use::Steered, self.place(frame, id));
+                if right.integer() == Some(0) && left.integer().is_some() {
+                    return Err(self.throw("java.lang.ArithmeticException"));
+                }
+                numbers::binary(operator, left.data, right.data)
+            }
+            _ => numbers::binary(operator, left.data, right.data),
+        };
+        Ok(self.dependences.mix(left, right).becoming(data))
+    }
+
+    fn cast(&mut self, frame: &Frame<'a>, id: NodeId, operand: NodeId) -> Outcome<'a> {
+        let (value, ty) = (self.eval(frame, operand)?, frame.resolved.ty(id));
+        if ty.primitive().is_none()
+            && value.data.is_known()
+            && value.data != Data::Null
+            && self.is_instance(value, ty) == Some(false)
+        {
+            // A cast to a type variable is not checked, so this is no certain failure.
+            self.steer(value, self.place(frame, id));
+            self.may_throw();
+        }
+        Ok(value.converted(ty))
+    }
+
+    fn closure(&mut self, frame: &Frame<'a>, node: NodeId) -> Outcome<'a> {
+        let (this, captured) = match frame.decl.node(node).code {
+            Code::MethodRef { target, .. } if matches!(frame.resolved.meaning(target), Meaning::Type) => {
+                (None, [].into())
+            }
+            Code::MethodRef { target, .. } => (Some(self.eval(frame, target)?), [].into()),
+            _ => (frame.this.map(Value::from), self.snapshot(frame)),
+        };
+        Ok(self
+            .allocate(Base::Lambda.into(), Body::Closure(Closure { method: frame.method, node, this, captured }))
+            .into())
+    }
+
+    pub fn throw(&mut self, exception: &str) -> Jump<'a> {
+        Jump::Throw(self.allocate(Type::library(exception), Body::Opaque).into())
+    }
+}
+
+fn constant(literal: Literal) -> Data<'static> {
+    match literal {
+        Literal::Null => Data::Null,
+        Literal::Bool(value) => Data::Bool(value),
+        Literal::Int(value) => Data::Int(value),
+        Literal::Long(value) => Data::Long(value),
+        Literal::Char(value) => Data::Char(value),
+        Literal::Float(value) => Data::Float(value),
+        Literal::Double(value) => Data::Double(value),
+        Literal::Text(text) => Data::Text(text.as_str()),
+        Literal::TextBlock => Data::Present,
+    }
+}

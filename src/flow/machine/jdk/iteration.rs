@@ -1,0 +1,156 @@
+//! Iterating over anything: arrays, containers, their views, and the project's own iterables.
+
+use super::super::calls::Call;
+use super::super::heap::{Body, ObjectId, Part};
+use super::super::state::Change;
+use super::super::value::{Data, Value};
+use super::super::{Machine, Outcome};
+use super::Modelled;
+use crate::resolve::{Place, Type};
+
+type Visit<'v, 'a> = &'v mut dyn FnMut(&mut Machine<'a>, Value<'a>) -> Outcome<'a>;
+
+impl<'a> Machine<'a> {
+    pub fn for_each(&mut self, source: Value<'a>, place: Place, visit: Visit<'_, 'a>) -> Outcome<'a> {
+        self.steer(source, place);
+        self.for_alternatives(source, |machine, source| {
+            match source.object().and_then(|object| machine.backing(object)) {
+                Some((object, part)) => {
+                    let (items, state) = machine.listed(object, part);
+                    machine.steer(state, place);
+                    let mark = machine.pending.len();
+                    let Some(items) = items else {
+                        return machine.widen(|machine| {
+                            let item = machine.any_part(object, part);
+                            visit(machine, item)
+                        });
+                    };
+                    for item in items {
+                        // After a `break` that may have happened, each further round is in doubt of its own.
+                        if machine.pending.len() == mark {
+                            visit(machine, item).map(|_| ())?
+                        } else {
+                            machine.maybe(|machine| visit(machine, item)).map(|_| ())?
+                        }
+                    }
+                    Ok(Value::default())
+                }
+                None if source.data.is_known() => {
+                    let iterator = machine.send(source, "iterator", &[], place)?;
+                    let has_next = |machine: &mut Self| {
+                        machine.send(iterator, "hasNext", &[], place).map(|more| machine.decide(more, place))
+                    };
+                    machine.while_loop(has_next, |machine| {
+                        machine.send(iterator, "next", &[], place).and_then(|item| visit(machine, item))
+                    })
+                }
+                None => {
+                    machine
+                        .roots
+                        .extend(["iterator", "hasNext", "next"].map(|name| crate::flow::Root::Named(name.into())));
+                    machine.widen(|machine| visit(machine, source.becoming(Data::Unknown)))
+                }
+            }
+        })
+    }
+
+    /// The container behind an object, and the part of it that the object shows.
+    pub(super) fn backing(&self, object: ObjectId) -> Option<(ObjectId, Part)> {
+        match self[object].body {
+            Body::View { of, part, .. } => Some((of, part)),
+            Body::Container(_) if self[object].mock.is_none() => Some((object, Part::Items)),
+            _ => None,
+        }
+    }
+
+    /// The items if they are exact, and a value that depends on which they are.
+    pub(super) fn listed(&mut self, object: ObjectId, part: Part) -> (Option<Vec<Value<'a>>>, Value<'a>) {
+        let Some(container) = self.container(object) else { return (None, Value::default()) };
+        let (state, length) = (container.tells(Data::Present), container.length);
+        let items =
+            container.size().map(|size| (0..size).map(|position| self.part_at(object, part, position)).collect());
+        (items, self.dependences.mix(state, length))
+    }
+
+    fn part_at(&mut self, object: ObjectId, part: Part, position: usize) -> Value<'a> {
+        let Some(container) = self.container(object) else { return Value::default() };
+        let at = |values: &[Value<'a>]| values.get(position).copied().unwrap_or_default();
+        self.part_of(object, part, at(&container.keys), at(&container.items))
+    }
+
+    pub(super) fn any_part(&mut self, object: ObjectId, part: Part) -> Value<'a> {
+        let key = if part == Part::Items { Value::default() } else { self.any_of(object, |container| &container.keys) };
+        let item = if part == Part::Keys { Value::default() } else { self.any_item(object) };
+        self.part_of(object, part, key, item)
+    }
+
+    fn part_of(&mut self, map: ObjectId, part: Part, key: Value<'a>, value: Value<'a>) -> Value<'a> {
+        match part {
+            Part::Items => value,
+            Part::Keys => key,
+            Part::Entries => self
+                .allocate(Type::library("java.util.Map.Entry"), Body::MapEntry { map: Some(map), key, value })
+                .into(),
+        }
+    }
+
+    /// `over` is a container or a view.
+    pub(super) fn make_iterator(&mut self, over: ObjectId) -> Value<'a> {
+        self.allocate(Type::library("java.util.Iterator"), Body::Iterator { over, next: 0 }).into()
+    }
+
+    pub(super) fn call_iterator(
+        &mut self,
+        iterator: ObjectId,
+        over: ObjectId,
+        next: usize,
+        call: &Call<'a>,
+    ) -> Modelled<'a> {
+        let Some((object, part)) = self.backing(over) else { return Ok(None) };
+        let Some(container) = self.container(object) else { return Ok(None) };
+        let is_read_only = container.is_read_only || matches!(self[over].body, Body::View { is_read_only: true, .. });
+        // A position that may or may not have moved is past any end.
+        let size = container.size().filter(|_| next != usize::MAX && !self[iterator].has_escaped);
+        let state = container.tells(Data::Present);
+        let is_sure = self.is_within_doubt(self[iterator].born);
+        let move_to = |machine: &mut Self, position: usize| {
+            machine.widenings += u32::from(next != usize::MAX);
+            machine[iterator].body =
+                Body::Iterator { over, next: if is_sure && size.is_some() { position } else { usize::MAX } };
+        };
+        self.steer(state, call.place);
+        Ok(Some(match (call.name.as_str(), size) {
+            ("hasNext" | "hasMoreElements", _) => state.becoming(Data::truth(size.map(|size| next < size))),
+            ("next" | "nextElement", Some(size)) if next >= size => {
+                return Err(self.throw("java.util.NoSuchElementException"));
+            }
+            ("next" | "nextElement", _) => {
+                move_to(self, next.saturating_add(1));
+                if size.is_some() { self.part_at(object, part, next) } else { self.any_part(object, part) }
+            }
+            ("remove", _) if is_read_only => return Err(self.throw("java.lang.UnsupportedOperationException")),
+            ("remove", Some(size)) if (1..=size).contains(&next) && self.handlers == 0 => {
+                move_to(self, next - 1);
+                if let (_, Some(container)) =
+                    self.change(object, Change::Contents(object), Value::default(), call.place)
+                {
+                    container.items.remove(next - 1);
+                    container.is_map().then(|| container.keys.remove(next - 1));
+                }
+                Value::default()
+            }
+            _ => return Ok(None),
+        }))
+    }
+
+    /// The items of any iterable, if they are exact, and else one that joins them all. The value depends on which they are.
+    pub(super) fn gather(&mut self, source: Value<'a>, place: Place) -> Outcome<'a, (Vec<Value<'a>>, bool)> {
+        let (mut items, mut is_exact, doubt) = (Vec::new(), true, self.doubt);
+        self.for_each(source, place, &mut |machine, item| {
+            is_exact &= machine.doubt == doubt;
+            items.push(item);
+            Ok(item)
+        })?;
+        Ok((items, is_exact))
+    }
+}

@@ -1,0 +1,203 @@
+//! Interprets one test over abstract objects. Constants are computed, so most branches are decided. Where one is not,
+//! both sides run *in doubt*: what they store is joined with what was there, and no write of theirs is certain.
+//! Whatever is handed to code that cannot be followed *escapes*, and all of its state counts as noticed.
+
+mod asserts;
+mod calls;
+mod conclusion;
+mod control;
+mod dependence;
+mod doubt;
+mod equality;
+mod escape;
+mod eval;
+mod harness;
+mod heap;
+mod injection;
+mod jdk;
+mod matchers;
+mod mocks;
+mod naming;
+mod numbers;
+mod objects;
+mod outputs;
+mod roles;
+mod state;
+mod value;
+mod web;
+
+use bumpalo::Bump;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Flow, Root};
+use crate::resolve::{ClassId, FieldId, MethodId, Place, Program, Resolved};
+use crate::syntax::{MethodDecl, Name, NodeId};
+use dependence::Dependences;
+pub use harness::run;
+use heap::{Object, ObjectId};
+use value::Value;
+
+/// How many nodes may be evaluated for a test's body and teardown, and again for its fixtures.
+const MAX_STEPS: u32 = 12_000;
+
+#[derive(Clone)]
+struct Machine<'a> {
+    flow: &'a Flow<'a>,
+    program: &'a Program<'a>,
+    arena: &'a Bump,
+    steps_left: u32,
+
+    heap: Vec<Object<'a>>,
+    statics: FxHashMap<FieldId, Value<'a>>,
+    locals: Vec<Variable<'a>>,
+    stack: Vec<Activation>,
+    /// The instances of the test class and of those around it.
+    instances: Vec<ObjectId>,
+    beans: FxHashMap<ClassId, Value<'a>>,
+    mocks: mocks::Mocks<'a>,
+
+    /// Zero while the code surely runs. Otherwise the time at which the present doubt began.
+    doubt: u32,
+    clock: u32,
+    /// Jumps that may have happened, and have not reached their targets yet.
+    pending: Vec<Jump<'a>>,
+    /// How many enclosing handlers could catch an exception.
+    handlers: u32,
+    /// Counts the values that lost precision, so that a loop can tell when it has settled.
+    widenings: u32,
+    /// The depth of a web handler that the test expects to redirect.
+    redirects_at: Option<usize>,
+
+    phase: Phase,
+    test: Option<MethodId>,
+    /// The calls that test code has made into production code, and the one that is running.
+    entries: Vec<Entry<'a>>,
+    entry: Option<usize>,
+    dependences: Dependences,
+    writes: Vec<state::Write>,
+    /// The objects that the test has passed in, with how many entries had been made by then.
+    inputs: Vec<(ObjectId, usize)>,
+    handed_out: Vec<outputs::HandedOut>,
+    roots: FxHashSet<Root>,
+    unknown: Option<&'static str>,
+    expects_exception: bool,
+    is_console_captured: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    Fixture,
+    Body,
+    Teardown,
+}
+
+/// A running method, or a lambda inside one.
+struct Frame<'a> {
+    method: MethodId,
+    decl: &'a MethodDecl,
+    resolved: &'a Resolved,
+    this: Option<ObjectId>,
+    /// Where its variables start in `Machine::locals`.
+    base: usize,
+    is_test: bool,
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Variable<'a> {
+    value: Value<'a>,
+    born: u32,
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Activation {
+    method: MethodId,
+    /// Where it was called.
+    call: Place,
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Entry<'a> {
+    /// In the test's own method, where there is one.
+    call: Place,
+    method: MethodId,
+    receiver: Option<ObjectId>,
+    result: Value<'a>,
+    phase: Phase,
+}
+
+/// A way in which code ends, other than by reaching its end.
+#[derive(Debug, Clone, Copy)]
+enum Jump<'a> {
+    Return(Value<'a>),
+    Yield(Value<'a>),
+    Break(Option<Name>),
+    Continue(Option<Name>),
+    Throw(Value<'a>),
+    /// Every path from here has already been recorded as pending, or would fail the test.
+    Gone,
+    /// The test cannot be analysed, for this reason.
+    Stop(&'static str),
+}
+
+type Outcome<'a, T = Value<'a>> = Result<T, Jump<'a>>;
+
+/// The reasons for an unknown verdict, as the summary prints them.
+mod reasons {
+    pub const EFFORT: &str = "too long to follow";
+    pub const DISAGREES: &str = "source analysis expects it to fail";
+    pub const SKIPPED: &str = "disabled or skipped";
+    pub const UNREADABLE: &str = "uses a file that was skipped";
+    pub const UNFOLLOWED: &str = "calls code that cannot be followed";
+    pub const CONDITION: &str = "a write depends on an undecided condition";
+    pub const ESCAPED: &str = "a library has the written object";
+    pub const ORDERED: &str = "a later test may check its writes";
+}
+
+impl<'a> Machine<'a> {
+    fn new(flow: &'a Flow<'a>, arena: &'a Bump) -> Self {
+        Self {
+            flow,
+            program: &flow.program,
+            arena,
+            steps_left: MAX_STEPS,
+            heap: Vec::new(),
+            statics: FxHashMap::default(),
+            locals: Vec::new(),
+            stack: Vec::new(),
+            instances: Vec::new(),
+            beans: FxHashMap::default(),
+            mocks: mocks::Mocks::default(),
+            doubt: 0,
+            clock: 0,
+            pending: Vec::new(),
+            handlers: 0,
+            widenings: 0,
+            redirects_at: None,
+            phase: Phase::Fixture,
+            test: None,
+            entries: Vec::new(),
+            entry: None,
+            dependences: Dependences::default(),
+            writes: Vec::new(),
+            inputs: Vec::new(),
+            handed_out: Vec::new(),
+            roots: FxHashSet::default(),
+            unknown: None,
+            expects_exception: false,
+            is_console_captured: false,
+        }
+    }
+
+    fn spend(&mut self, steps: usize) -> Outcome<'a, ()> {
+        self.steps_left = self.steps_left.saturating_sub(steps as u32);
+        if self.steps_left == 0 { Err(Jump::Stop(reasons::EFFORT)) } else { Ok(()) }
+    }
+
+    fn place(&self, frame: &Frame<'a>, node: NodeId) -> Place {
+        self.program.place_in(frame.method, frame.decl.node(node).span)
+    }
+
+    fn in_production(&self) -> bool {
+        self.stack.last().is_some_and(|top| !self.program.is_test_code(top.method))
+    }
+}

@@ -1,0 +1,106 @@
+//! Java's arithmetic on known numbers.
+
+use std::cmp::Ordering;
+
+use super::value::Data;
+use crate::syntax::{Operator, Unary};
+
+pub fn unary(operator: Unary, operand: Data<'_>) -> Data<'_> {
+    match (operator, operand) {
+        (Unary::Not, Data::Bool(truth)) => Data::Bool(!truth),
+        (Unary::Not, _) => Data::Present,
+        (Unary::Negate, _) => binary(Operator::Multiply, operand, Data::Int(-1)),
+        (Unary::Complement, _) => binary(Operator::BitXor, operand, Data::Int(-1)),
+    }
+}
+
+/// Any operator but `==`, `!=` and the lazy ones.
+pub fn binary<'a>(operator: Operator, left: Data<'a>, right: Data<'a>) -> Data<'a> {
+    let ordering = |wanted: fn(Ordering) -> bool| match (left.real(), right.real()) {
+        (Some(_), Some(_)) => Data::Bool(compare(left, right).is_some_and(wanted)),
+        _ => Data::Present,
+    };
+    match (operator, left, right) {
+        (Operator::Less, ..) => ordering(Ordering::is_lt),
+        (Operator::LessOrEqual, ..) => ordering(Ordering::is_le),
+        (Operator::Greater, ..) => ordering(Ordering::is_gt),
+        (Operator::GreaterOrEqual, ..) => ordering(Ordering::is_ge),
+        (Operator::BitAnd, Data::Bool(left), Data::Bool(right)) => Data::Bool(left & right),
+        (Operator::BitOr, Data::Bool(left), Data::Bool(right)) => Data::Bool(left | right),
+        (Operator::BitXor, Data::Bool(left), Data::Bool(right)) => Data::Bool(left ^ right),
+        _ => whole(operator, left, right).or_else(|| real(operator, left, right)).unwrap_or(Data::Present),
+    }
+}
+
+/// None unless both are numbers, and neither is NaN.
+pub fn compare(left: Data<'_>, right: Data<'_>) -> Option<Ordering> {
+    match (left.integer(), right.integer()) {
+        (Some(left), Some(right)) => Some(left.cmp(&right)),
+        _ => left.real()?.partial_cmp(&right.real()?),
+    }
+}
+
+pub fn constant(owner: &str, name: &str) -> Data<'static> {
+    match (owner.strip_prefix("java.lang.").unwrap_or_default(), name) {
+        ("Integer", "MAX_VALUE") => Data::Int(i32::MAX),
+        ("Integer", "MIN_VALUE") => Data::Int(i32::MIN),
+        ("Long", "MAX_VALUE") => Data::Long(i64::MAX),
+        ("Long", "MIN_VALUE") => Data::Long(i64::MIN),
+        ("Boolean", "TRUE") => Data::Bool(true),
+        ("Boolean", "FALSE") => Data::Bool(false),
+        _ => Data::Present,
+    }
+}
+
+fn whole<'a>(operator: Operator, left: Data<'a>, right: Data<'a>) -> Option<Data<'a>> {
+    let is_shift = matches!(operator, Operator::ShiftLeft | Operator::ShiftRight | Operator::ShiftRightUnsigned);
+    let is_long = matches!(left, Data::Long(_)) || !is_shift && matches!(right, Data::Long(_));
+    let (left, right) = (left.integer()?, right.integer()?);
+    let distance = (right & if is_long { 63 } else { 31 }) as u32;
+    let result = match operator {
+        Operator::Add => left.wrapping_add(right),
+        Operator::Subtract => left.wrapping_sub(right),
+        Operator::Multiply => left.wrapping_mul(right),
+        Operator::Divide => left.checked_div(right)?,
+        Operator::Remainder => left.checked_rem(right)?,
+        Operator::ShiftLeft => left << distance,
+        Operator::ShiftRight => left >> distance,
+        Operator::ShiftRightUnsigned if is_long => (left as u64 >> distance) as i64,
+        Operator::ShiftRightUnsigned => (left as u32 >> distance).into(),
+        Operator::BitAnd => left & right,
+        Operator::BitOr => left | right,
+        Operator::BitXor => left ^ right,
+        _ => return None,
+    };
+    Some(if is_long { Data::Long(result) } else { Data::Int(result as i32) })
+}
+
+fn real<'a>(operator: Operator, left: Data<'a>, right: Data<'a>) -> Option<Data<'a>> {
+    let is_double = matches!(left, Data::Double(_)) || matches!(right, Data::Double(_));
+    let (one, other) = (left.real()?, right.real()?);
+    let result = match operator {
+        _ if left.integer().and(right.integer()).is_some() => return None,
+        Operator::Add => one + other,
+        Operator::Subtract => one - other,
+        Operator::Multiply => one * other,
+        Operator::Divide => one / other,
+        Operator::Remainder => one % other,
+        _ => return None,
+    };
+    Some(if is_double { Data::Double(result) } else { Data::Float(result as f32) })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn arithmetic_wraps_and_promotes_as_java_does() {
+        assert_eq!(binary(Operator::Add, Data::Int(i32::MAX), Data::Int(1)), Data::Int(i32::MIN));
+        assert_eq!(binary(Operator::Add, Data::Char(97), Data::Long(1)), Data::Long(98));
+        assert_eq!(binary(Operator::ShiftRightUnsigned, Data::Int(-1), Data::Long(60)), Data::Int(15));
+        assert_eq!(binary(Operator::Divide, Data::Int(-7), Data::Int(2)), Data::Int(-3));
+        assert_eq!(binary(Operator::Less, Data::Double(f64::NAN), Data::Int(1)), Data::Bool(false));
+        assert_eq!(binary(Operator::Less, Data::Present, Data::Int(1)), Data::Present);
+    }
+}

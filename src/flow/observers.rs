@@ -1,0 +1,149 @@
+//! The ways in which a test can see a field (Zhi and Garousi, Definition 2), best first.
+
+use super::Flow;
+use crate::library::Role;
+use crate::resolve::{ClassId, FieldId, MethodId, Program, Type};
+use crate::syntax::{Code, MethodKind};
+
+/// An object as a test holds it.
+#[derive(Debug, Clone, Copy)]
+pub struct View {
+    pub class: ClassId,
+    /// The type of the expression that names it. Unknown allows every method of `class`.
+    pub declared: Type,
+    /// The class of the test.
+    pub viewer: ClassId,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    Getter,
+    Field,
+    Derived,
+    NeedsArguments,
+    HasEffects,
+    Text,
+}
+
+impl Flow<'_> {
+    /// The observers of the last field of a path that starts at the object: `getTotal()`, `get(int)` or `total`.
+    pub fn observers(&self, view: View, path: &[FieldId]) -> Vec<String> {
+        let program = &self.program;
+        let Some(&field) = path.last() else { return Vec::new() };
+        let mut found: Vec<(Rank, usize, String)> = Vec::new();
+        for (method, summary) in self.summaries.of_class(program, view.class) {
+            let decl = &program[*method].decl;
+            if summary.writes.contains(&field)
+                || !path.iter().all(|step| summary.shows.contains(step))
+                || !self.can_call(view, *method)
+                || !is_informative(program, *method)
+            {
+                continue;
+            }
+            let rank = match () {
+                () if returned_field(program, *method) == Some(field) => Rank::Getter,
+                () if decl.name == "toString" => Rank::Text,
+                () if !summary.writes.is_empty() => Rank::HasEffects,
+                () if decl.arity > 0 => Rank::NeedsArguments,
+                () => Rank::Derived,
+            };
+            let parameters: Vec<String> = decl
+                .parameters()
+                .iter()
+                .map(|local| format!("{}{}", local.ty.name, "[]".repeat(local.ty.dimensions.into())))
+                .collect();
+            // A number says more than a yes or no, and a value of few fields says more about this one.
+            let vagueness = summary.shows.len() * 2 + usize::from(decl.result.name == "boolean");
+            found.push((rank, vagueness, format!("{}({})", decl.name, parameters.join(", "))));
+        }
+        if path.len() == 1 && self.can_read(view, field) {
+            found.push((Rank::Field, 0, program[field].decl.name.to_string()));
+        }
+        found.sort();
+        found.into_iter().map(|(.., name)| name).collect()
+    }
+
+    /// The getter or visible field that gives exactly this field's value, with the type of that expression.
+    pub fn accessor(&self, view: View, field: FieldId) -> Option<(String, Type)> {
+        let program = &self.program;
+        let mut getters =
+            program.effective_methods(view.class).filter(|&method| returned_field(program, method) == Some(field));
+        match getters.find(|&method| self.can_call(view, method)) {
+            Some(getter) => Some((format!("{}()", program[getter].decl.name), program.signature(getter).result)),
+            None => {
+                self.can_read(view, field).then(|| (program[field].decl.name.to_string(), program.field_type(field)))
+            }
+        }
+    }
+
+    fn can_read(&self, view: View, field: FieldId) -> bool {
+        let (program, owner) = (&self.program, self.program[field].class);
+        program.is_visible(view.viewer, owner, program[field].decl.modifiers.visibility)
+            && (view.declared.is_unknown()
+                || view.declared.class().is_some_and(|declared| program.inherits(declared, owner)))
+    }
+
+    fn can_call(&self, view: View, method: MethodId) -> bool {
+        let (program, decl) = (&self.program, &self.program[method].decl);
+        let library_reads =
+            |owner: &str| program.library.method(owner, &decl.name).is_some_and(|facts| facts.role == Role::Read);
+        let is_declared = match (view.declared.class(), view.declared.library_name()) {
+            (Some(class), _) => {
+                program.methods_named(class, decl.name).iter().any(|&declared| program.overrides(method, declared))
+                    || program[class].library_supertypes.iter().any(|owner| library_reads(owner))
+            }
+            (_, Some(owner)) => {
+                library_reads(&owner)
+                    && decl.modifiers.annotations.iter().any(|annotation| annotation.name == "Override")
+            }
+            _ => true,
+        };
+        (is_declared || decl.name == "toString" && decl.arity == 0)
+            && program.is_visible(view.viewer, program[method].class, decl.modifiers.visibility)
+    }
+}
+
+/// Not a hash, a comparison or a copy, and no fluent method that returns its object.
+fn is_informative(program: &Program<'_>, method: MethodId) -> bool {
+    let decl = &program[method].decl;
+    let returns_this = decl
+        .nodes
+        .iter()
+        .any(|node| matches!(node.code, Code::Return(Some(value)) if matches!(decl.node(value).code, Code::This(_))));
+    let returns_own_type = program.signature(method).result.class() == Some(program[method].class)
+        && returned_field(program, method).is_none();
+    !returns_this && !returns_own_type && !matches!(decl.name.as_str(), "hashCode" | "equals" | "compareTo" | "clone")
+}
+
+/// The field that a plain getter returns, perhaps behind a library's copy or read-only view.
+pub fn returned_field(program: &Program<'_>, method: MethodId) -> Option<FieldId> {
+    let decl = &program[method].decl;
+    if decl.arity > 0 || decl.nodes.len() > 8 || decl.kind != MethodKind::Method {
+        return None;
+    }
+    let mut returns =
+        decl.nodes.iter().filter_map(|node| if let Code::Return(value) = node.code { value } else { None });
+    let (value, resolved) = (returns.next()?, program.resolved(method));
+    match &decl.node(value).code {
+        Code::Call { arguments, .. } | Code::New { arguments, .. } if arguments.len() == 1 => {
+            let is_library = resolved
+                .callee(value)
+                .is_some_and(|callee| callee.owner.is_some_and(|owner| owner.starts_with("java.util.")));
+            resolved.field(arguments[0]).filter(|_| is_library)
+        }
+        _ => resolved.field(value),
+    }
+}
+
+/// A class whose job is to make an object of another class of the project.
+pub fn is_builder(program: &Program<'_>, class: ClassId) -> bool {
+    let is_named_so = program[class].decl.name.ends_with("Builder");
+    program.all_methods(class).any(|method| {
+        let decl = &program[method].decl;
+        (decl.name.starts_with("build") && !decl.name.starts_with("builder")
+            || is_named_so && matches!(decl.name.as_str(), "create" | "get" | "make"))
+            && !decl.modifiers.is_static
+            && decl.body().is_some()
+            && program.signature(method).result.class().is_some_and(|made| made != class)
+    })
+}
