@@ -1,0 +1,3 @@
+package ledger.billing;
+
+public record Invoice(String customer, long net, long tax) {}

@@ -1,0 +1,5 @@
+package ledger.billing;
+
+public interface Invoices {
+    void save(Invoice invoice);
+}

@@ -1,0 +1,5 @@
+package ledger.billing;
+
+public interface Postbox {
+    void send(String customer, String subject);
+}
