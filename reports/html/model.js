@@ -9,7 +9,7 @@ const STATES = {
   blind: ["▲", "Blind", "it ran, and a fault in it would probably fail no test"],
   unrun: ["–", "Not run", "no test ran it"],
   adequate: ["✓", "Adequate", "checks the state that it changes"],
-  inadequate: ["✕", "Inadequate", "leaves a change unchecked, though another test may check it"],
+  inadequate: ["✕", "Inadequate", "leaves a change unchecked; another test may check it"],
   unknown: ["?", "Unknown", "the analysis could not decide"],
   kept: ["✓", "Kept", "needed to meet every criterion"],
   removed: ["–", "Removable", "the kept tests cover and check all that it does"],

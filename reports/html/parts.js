@@ -49,7 +49,8 @@ const heading = (title, lead) => [h("h1", {}, title), h("p.lead", {}, lead)];
 
 function testLink(test) {
   const href = test.file !== null && sourceRoute(data.files[test.file], test.line);
-  return h(href ? "a.mono" : "span.mono", { href, title: test.id, "data-step": "" }, shortName(test.id));
+  const [owner, method] = shortName(test.id).split("#");
+  return h(href ? "a.mono" : "span.mono", { href, title: test.id, "data-step": "" }, owner, h("wbr"), `#${method}`);
 }
 
 /** Fills `container` a page at a time, and returns the button that adds the next page. */

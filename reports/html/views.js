@@ -127,7 +127,7 @@ function reductionView() {
   const columns = [
     { title: "Test", cell: (test) => link(test.id) },
     { title: "Outcome", cell: (test) => state(test.outcome) },
-    { title: "Why", cell: (test) => (test.stand_ins.length ? ["stood in for by ", standIns(test)] : prose(test.reason ?? "")) },
+    { title: "Why", cell: (test) => (test.stand_ins.length ? ["its work is done by ", standIns(test)] : prose(test.reason ?? "")) },
   ];
   const figures = ["before", "after"].map((when) => ({ title: when[0].toUpperCase() + when.slice(1), key: (row) => row[when], cell: (row) => number(row[when]) }));
   const criterion = { title: "Criterion", cell: (row) => [row.name, h("small.muted", {}, row.required && "kept whole")] };
