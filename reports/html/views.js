@@ -141,6 +141,6 @@ function reductionView() {
 
 function studyView() {
   const picture = (plot) => document.importNode(new DOMParser().parseFromString(plot, "image/svg+xml").documentElement, true);
-  const lead = "Each point is a production class: the share of its tests with inadequate assertions, against its fields and its complexity.";
+  const lead = "Each point is a test class: the share of its tests with inadequate assertions, against the fields and the complexity (WMPC) of the code.";
   return [heading("Study", lead), h("div.pair", {}, data.plots.map((plot) => h("div.card.plot", {}, picture(plot))))];
 }

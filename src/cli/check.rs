@@ -73,19 +73,24 @@ pub fn run(args: &Args) -> Result<Status> {
     let baseline = args.baseline(&project)?;
     let change = args.change(&mut project)?;
     let trace = args.evidence.load(&project)?;
+    let (scope, fixes) = (if args.strict { Scope::Strict } else { Scope::Gaps }, fix::saved(&project));
+    let conclude = |mut review: Review, analysis: &Analysis| {
+        review.keep_selected();
+        baseline.iter().for_each(|baseline| review.hide(baseline));
+        review.notes.iter().for_each(|text| note(text));
+        args.emit(&Results { review: &review, analysis, trace: trace.as_ref(), fixes: &fixes })?;
+        Ok(if review.fails() { Status::Findings } else { Status::Clean })
+    };
+    if let (Some(change), None) = (&change, &trace) {
+        return triage::review_change(&project, change, scope, conclude);
+    }
     let analysis = Analysis::new(&project, trace.as_ref().map(|loaded| &loaded.trace))?;
-    let mut review = Review::new(&project, &analysis, if args.strict { Scope::Strict } else { Scope::Gaps });
+    let mut review = Review::new(&project, &analysis, scope);
     match &change {
-        Some(change) => review.keep_caused_by(change, trace.is_some())?,
+        Some(change) => review.keep_caused_with_trace(change)?,
         None => require_tests(&review)?,
     }
-    review.keep_selected();
-    if let Some(baseline) = &baseline {
-        review.hide(baseline);
-    }
-    review.notes.iter().for_each(|text| note(text));
-    args.emit(&Results { review: &review, analysis: &analysis, trace: trace.as_ref(), fixes: &fix::saved(&project) })?;
-    Ok(if review.fails() { Status::Findings } else { Status::Clean })
+    conclude(review, &analysis)
 }
 
 /// A clean result on no tests would hide a wrong folder or setting for ever.

@@ -7,7 +7,6 @@ use rustc_hash::FxHashSet;
 use similar::{Algorithm, DiffOp, DiffTag};
 
 use super::git::{Entry, Git};
-use super::layout::Layout;
 use super::{Content, Project, Role, Source, parent, walk};
 use crate::error::Result;
 
@@ -107,12 +106,10 @@ impl Project {
         if versions.is_empty() {
             return;
         }
-        let modules: FxHashSet<&String> = self.sources.iter().map(|source| &source.module).collect();
-        let layout = Layout::new(modules.into_iter().cloned());
         self.sources.retain(|source| !versions.contains_key(&source.path));
         self.foreign_tests.retain(|source| !versions.contains_key(&source.path));
         self.skipped.retain(|skipped| !versions.contains_key(&skipped.path));
         let contents: Vec<Content> = versions.into_iter().filter_map(|(path, text)| Some((path, text?))).collect();
-        self.add(&layout, contents);
+        self.add(contents);
     }
 }

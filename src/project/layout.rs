@@ -30,6 +30,7 @@ pub enum Kind {
     ForeignTest,
 }
 
+#[derive(Debug, Clone, Default)]
 pub struct Layout {
     /// The folders that hold a build file.
     modules: FxHashSet<String>,

@@ -41,6 +41,7 @@ pub struct Project {
     pub foreign_tests: Vec<Source>,
     /// The files and folders to report on, relative to the root. With none, all of the project.
     pub selected: Vec<String>,
+    pub layout: Layout,
 }
 
 #[derive(Debug, Clone)]
@@ -83,8 +84,9 @@ impl Project {
             (path, text)
         };
         let contents = listing.files.into_par_iter().map(read).collect();
-        let mut project = Self { root, settings, selected, skipped: listing.skipped, ..Self::default() };
-        project.add(&Layout::new(listing.modules), contents);
+        let layout = Layout::new(listing.modules);
+        let mut project = Self { root, settings, selected, layout, skipped: listing.skipped, ..Self::default() };
+        project.add(contents);
         Ok(project)
     }
 
@@ -98,9 +100,23 @@ impl Project {
         self.selected.is_empty() || self.selected.iter().any(|selected| is_within(path, selected))
     }
 
-    fn add(&mut self, layout: &Layout, contents: Vec<Content>) {
+    /// The same project with only some of its sources.
+    pub fn part(&self, has: impl Fn(&str) -> bool) -> Self {
+        let some = |sources: &[Source]| sources.iter().filter(|source| has(&source.path)).cloned().collect();
+        Self {
+            root: self.root.clone(),
+            settings: self.settings.clone(),
+            sources: some(&self.sources),
+            skipped: self.skipped.clone(),
+            foreign_tests: some(&self.foreign_tests),
+            selected: self.selected.clone(),
+            layout: self.layout.clone(),
+        }
+    }
+
+    fn add(&mut self, contents: Vec<Content>) {
         let classify = |(path, text): Content| match text {
-            Ok(text) => Ok(layout.classify(&self.settings, path, text)),
+            Ok(text) => Ok(self.layout.classify(&self.settings, path, text)),
             Err(reason) => Err(Skipped { path, reason }),
         };
         for outcome in contents.into_par_iter().map(classify).collect::<Vec<_>>() {

@@ -3,14 +3,16 @@
 mod baseline;
 mod mark;
 mod novelty;
+mod part;
 mod suppression;
 mod suppressions;
-pub mod tokens;
+mod tokens;
 
 use rustc_hash::FxHashSet;
 
 pub use baseline::Baseline;
 pub use mark::{Marker, sites, subject};
+pub use part::review_change;
 
 use crate::error::{Error, Result};
 use crate::project::{Change, Level, Project, Skipped};
@@ -50,17 +52,20 @@ impl<'a> Review<'a> {
         Self { project, scope, change: None, tests, findings, skipped, notes, suppressed, baselined: 0 }
     }
 
-    pub fn keep_caused_by(&mut self, change: &'a Change, has_trace: bool) -> Result<()> {
+    /// Keeps what a change causes, in a review that used a trace.
+    pub fn keep_caused_with_trace(&mut self, change: &'a Change) -> Result<()> {
         let scope = self.scope;
         let from_source = |project| Ok(Review::new(project, &Analysis::new(project, None)?, scope));
         let old_project = self.project.before(change);
-        let before = from_source(&old_project)?;
-        let untraced = has_trace.then(|| from_source(self.project)).transpose()?;
-        novelty::keep_new(self, untraced.as_ref(), &before, change);
-        self.skipped.retain(|skipped| change.touches(&skipped.path));
-        self.suppressed = self.suppressed.saturating_sub(before.suppressed);
-        self.change = Some(change);
+        self.keep_caused_by(change, &from_source(&old_project)?, Some(&from_source(self.project)?));
         Ok(())
+    }
+
+    fn keep_caused_by(&mut self, change: &'a Change, before: &Review, untraced: Option<&Review>) {
+        novelty::keep_new(self, untraced, before, change);
+        self.skipped.retain(|skipped| change.touches(&skipped.path));
+        self.suppressed = untraced.unwrap_or(self).suppressed.saturating_sub(before.suppressed);
+        self.change = Some(change);
     }
 
     /// A production path selects the findings about its statements, wherever their tests are.

@@ -1,5 +1,7 @@
 //! Compares the results after a change with those before it, and keeps what the change causes.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::mark::{Mark, Marker, sites};
@@ -14,17 +16,16 @@ use crate::rules::{Location, TestResult};
 pub fn keep_new(after: &mut Review, untraced: Option<&Review>, before: &Review, change: &Change) {
     let (project, scope, renames) = (after.project, after.scope, Renames::of(change));
     let (mut old_marker, mut marker) = (Marker::new(before.project), Marker::new(project));
-    let old_tests = before.tests.iter().map(|test| (test.id.as_str(), body(test, &mut old_marker, change, &renames)));
-    let tests = after.tests.iter().map(|test| (test.id.as_str(), body(test, &mut marker, change, &Renames::default())));
-    let successors = unchanged_tests(old_tests.collect(), tests.collect());
-    let unchanged: FxHashSet<&String> = successors.values().collect();
+    let old_tests = before.tests.iter().map(|test| (test, body(test, &mut old_marker, change, &renames)));
+    let tests = after.tests.iter().map(|test| (test, body(test, &mut marker, change, &Renames::default())));
+    let Succession { successors, changed } = Succession::of(old_tests.collect(), tests.collect());
 
     let old_marks = before.findings.iter().flat_map(|finding| old_marker.marks(finding, scope));
     let old_marks: FxHashSet<Mark> = old_marks.map(|mark| portable(renames.apply_to(mark, &successors))).collect();
     let marks = untraced.unwrap_or(after).findings.iter().flat_map(|finding| marker.marks(finding, scope));
     let new_marks: FxHashSet<Mark> = marks.filter(|mark| !old_marks.contains(&portable(mark.clone()))).collect();
 
-    after.tests.retain(|test| !unchanged.contains(&test.id));
+    after.tests = changed;
     let changed: FxHashSet<&String> = after.tests.iter().map(|test| &test.id).collect();
     after.findings.retain(|finding| {
         changed.contains(&finding.test)
@@ -52,32 +53,43 @@ fn body(test: &TestResult, marker: &mut Marker, change: &Change, renames: &Renam
     Some(tokens::normalise(unnamed.map(|token| renames.apply(token.text))))
 }
 
-/// Maps the old id of each test whose code is the same to its new id, which differs after a rename or a move.
-fn unchanged_tests(
-    before: Vec<(&str, Option<String>)>,
-    after: Vec<(&str, Option<String>)>,
-) -> FxHashMap<String, String> {
-    let mut before: FxHashMap<&str, Option<String>> = before.into_iter().collect();
-    let mut successors = FxHashMap::default();
-    let mut arrivals = Vec::new();
-    for (id, body) in after {
-        match before.remove(id) {
-            Some(old_body) if old_body == body => _ = successors.insert(id.to_owned(), id.to_owned()),
-            Some(_) => {}
-            None => arrivals.push((id, body)),
+type Version<'t> = (&'t TestResult, Option<String>);
+
+#[derive(Default)]
+struct Succession {
+    /// The new id of each test that was only renamed or moved.
+    successors: FxHashMap<String, String>,
+    /// The new and edited tests.
+    changed: Vec<TestResult>,
+}
+
+impl Succession {
+    fn of(before: Vec<Version>, after: Vec<Version>) -> Self {
+        // Modules may repeat a class name, so an id alone does not tell tests apart.
+        let key = |test: &TestResult| (test.id.clone(), test.location.path.clone());
+        let mut before: BTreeMap<_, _> = before.into_iter().map(|(test, body)| (key(test), body)).collect();
+        let earlier: Vec<_> = after.iter().map(|(test, _)| before.remove(&key(test))).collect();
+        let mut departures: FxHashMap<Option<String>, Vec<String>> = FxHashMap::default();
+        before.into_iter().for_each(|((id, _), body)| departures.entry(body).or_default().push(id));
+
+        let mut succession = Self::default();
+        for ((test, body), earlier) in after.into_iter().zip(earlier) {
+            let twins = departures.get_mut(&body).filter(|_| earlier.is_none());
+            match twins.and_then(|twins| predecessor(twins, test, body.is_some())) {
+                Some(old_id) => _ = succession.successors.insert(old_id, test.id.clone()),
+                None if earlier == Some(body) => {}
+                None => succession.changed.push(test.clone()),
+            }
         }
+        succession
     }
-    let mut departures: Vec<_> = before.into_iter().collect();
-    departures.sort_unstable();
-    let method = |id: &str| id.rsplit('#').next().map(str::to_owned);
-    for (id, body) in arrivals {
-        let same_name = departures.iter().position(|(old, old_body)| *old_body == body && method(old) == method(id));
-        let renamed = || departures.iter().position(|(_, old_body)| body.is_some() && *old_body == body);
-        if let Some(index) = same_name.or_else(renamed) {
-            successors.insert(departures.remove(index).0.to_owned(), id.to_owned());
-        }
-    }
-    successors
+}
+
+/// Takes one of the vanished tests that have this test's code, if possible one of the same name.
+fn predecessor(twins: &mut Vec<String>, test: &TestResult, is_code_known: bool) -> Option<String> {
+    let namesake = twins.iter().position(|id| id.rsplit('#').next() == test.id.rsplit('#').next());
+    let index = namesake.or((is_code_known && !twins.is_empty()).then_some(0))?;
+    Some(twins.remove(index))
 }
 
 /// Drops the package from the subject, which changes when a class moves.

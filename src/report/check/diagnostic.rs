@@ -47,8 +47,8 @@ impl<'a> Diagnostic<'a> {
         Self { rule: *rule, level: review.level(*rule), location, findings, tests, fixes }
     }
 
-    pub fn messages(&self) -> Vec<&'a str> {
-        distinct(self.findings.iter().map(|finding| finding.message.as_str()))
+    pub fn messages(&self) -> Vec<String> {
+        combined(self.findings.iter().map(|finding| finding.message.as_str()))
     }
 
     pub fn message(&self) -> String {
@@ -56,11 +56,11 @@ impl<'a> Diagnostic<'a> {
     }
 
     pub fn label(&self) -> String {
-        distinct(self.findings.iter().map(|finding| finding.label.as_str())).join("; ")
+        combined(self.findings.iter().map(|finding| finding.label.as_str())).join("; ")
     }
 
-    pub fn helps(&self) -> Vec<&'a str> {
-        distinct(self.findings.iter().map(|finding| finding.help.as_str()).filter(|help| !help.is_empty()))
+    pub fn helps(&self) -> Vec<String> {
+        combined(self.findings.iter().map(|finding| finding.help.as_str()).filter(|help| !help.is_empty()))
     }
 
     pub fn help(&self) -> String {
@@ -89,4 +89,22 @@ impl<'a> Diagnostic<'a> {
 fn distinct<'a>(texts: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
     let mut seen = BTreeSet::new();
     texts.into_iter().filter(|text| seen.insert(*text)).collect()
+}
+
+/// Makes one sentence of those that differ only in one piece of quoted code.
+fn combined<'a>(sentences: impl IntoIterator<Item = &'a str>) -> Vec<String> {
+    let sentences = distinct(sentences);
+    let parts: Vec<Vec<&str>> = sentences.iter().map(|sentence| sentence.split('`').collect()).collect();
+    let Some(first) = parts.first().filter(|first| parts.iter().all(|other| other.len() == first.len())) else {
+        return sentences.into_iter().map(str::to_owned).collect();
+    };
+    let varying: Vec<usize> = (0..first.len()).filter(|&at| parts.iter().any(|other| other[at] != first[at])).collect();
+    match (&varying[..], parts.split_last()) {
+        (&[at], Some((last, others))) if at % 2 == 1 => {
+            let list = others.iter().map(|other| other[at]).collect::<Vec<_>>().join("`, `") + "` and `" + last[at];
+            let sentence = [&first[..at], &[&list], &first[at + 1..]].concat().join("`");
+            vec![sentence.strip_suffix(" it").map_or(sentence.clone(), |start| format!("{start} them"))]
+        }
+        _ => sentences.into_iter().map(str::to_owned).collect(),
+    }
 }

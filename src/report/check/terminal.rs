@@ -34,7 +34,7 @@ pub fn render(review: &Review, diagnostics: &[Diagnostic], in_colour: bool) -> S
 /// miette draws one file for a diagnostic, so the heading, each excerpt and the help are drawn apart and joined.
 fn draw(handler: &GraphicalReportHandler, project: &Project, diagnostic: &Diagnostic) -> String {
     let severity = if diagnostic.level == Level::Error { Severity::Error } else { Severity::Warning };
-    let lines = |texts: Vec<&str>| texts.into_iter().map(printable).collect::<Vec<_>>().join("\n");
+    let lines = |texts: Vec<String>| texts.iter().map(|text| printable(text)).collect::<Vec<_>>().join("\n");
     let heading =
         MietteDiagnostic::new(lines(diagnostic.messages())).with_severity(severity).with_code(title(diagnostic));
     let mut text = drawn(handler, &heading).replacen("\n\n", "\n", 1);

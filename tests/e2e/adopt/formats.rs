@@ -72,7 +72,9 @@ fn sarif_fits_the_official_schema_and_leads_to_the_write() {
     scratch.write("Wide.java", b"\xff\xfe").write("report.sarif", printed(&scratch, "sarif"));
     let schema = std::env::var("SARIF_SCHEMA").expect("SARIF_SCHEMA names the schema: source .ci/tools");
     succeed(
-        Command::new("check-jsonschema").args(["--schemafile", &schema, "report.sarif"]).current_dir(scratch.root()),
+        Command::new("check-jsonschema")
+            .args(["--regex-variant", "nonunicode", "--schemafile", &schema, "report.sarif"])
+            .current_dir(scratch.root()),
     );
 
     let scratch = shop(&[("adds", CHECKS_COUNT)]);

@@ -12,7 +12,9 @@ use super::diagnostic::Diagnostic;
 use super::json::verdict;
 use super::summary::{Summary, hidden_sentence};
 use super::text::count;
+use crate::report::study::adequacy_plots;
 use crate::rules::{Rule, Scope, TestResult};
+use crate::study::{Subject, adequacy};
 use files::{File, FileIndex};
 
 const PAGE: &str = include_str!("../../../../reports/html/page.html");
@@ -68,9 +70,9 @@ fn gather<'a>(results: &Results<'a>, diagnostics: &'a [Diagnostic]) -> Data<'a> 
     let file_index = FileIndex::new(review, diagnostics);
     let (tests, test_index) = tests(results, &file_index);
     let is_whole = review.change.is_none() && project.selected.is_empty();
+    let name = project.root.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let skipped = review.skipped.iter().map(|skipped| format!("Skipped {}: {}", skipped.path, skipped.reason));
     Data {
-        name: project.root.file_name().unwrap_or_default().to_string_lossy().into_owned(),
         lead: lead(results, diagnostics),
         notes: results.trace.iter().flat_map(|loaded| loaded.notes.clone()).chain(skipped).collect(),
         caveat: crate::fix::CAVEAT,
@@ -79,7 +81,8 @@ fn gather<'a>(results: &Results<'a>, diagnostics: &'a [Diagnostic]) -> Data<'a> 
         files: file_index.files(review, results.trace, &test_index),
         findings: diagnostics.iter().map(|each| findings::card(results, each, &file_index, &test_index)).collect(),
         reduction: results.trace.filter(|_| is_whole).and_then(reduction::section),
-        plots: Vec::new(),
+        plots: if is_whole { plots(results, &name) } else { Vec::new() },
+        name,
         reviewed: review.tests.len(),
         tests,
     }
@@ -107,6 +110,12 @@ fn tests<'a>(results: &Results<'a>, files: &FileIndex) -> (Vec<Test<'a>>, TestIn
         });
     }
     (tests, index)
+}
+
+fn plots(results: &Results, name: &str) -> Vec<String> {
+    let classes = adequacy::test_classes(results.analysis.program(), &results.review.tests);
+    let subject = Subject { name: name.to_owned(), classes, survivors: None, reductions: None };
+    adequacy_plots(&[subject]).iter().map(|plot| plot.svg()).collect()
 }
 
 fn lead(results: &Results, diagnostics: &[Diagnostic]) -> String {

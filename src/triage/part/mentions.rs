@@ -1,0 +1,163 @@
+//! The names that a file declares and mentions, from one quick pass over its bytes.
+
+use memchr::{memchr, memchr3, memmem};
+use rustc_hash::FxHashSet;
+
+#[derive(Debug, Default)]
+pub struct Mentions<'a> {
+    /// The types declared at any depth.
+    pub declared: Vec<&'a str>,
+    pub top_level: Vec<&'a str>,
+    /// The names after `extends` and `implements`, and those of which there is an anonymous class.
+    pub supertypes: Vec<&'a str>,
+    /// Each name outside comments that could be a type, with what qualifies it: `a.b` and `C` for `a.b.C`.
+    pub names: FxHashSet<(&'a str, &'a str)>,
+}
+
+#[derive(Default)]
+struct Scanner<'a> {
+    found: Mentions<'a>,
+    previous_word: &'a str,
+    /// Where the dotted name that is being read starts and ends, and whether a dot has come since.
+    chain: (usize, usize, bool),
+    in_supertypes: bool,
+    depth: usize,
+    /// The names since a `new` whose arguments are still to come.
+    created: Option<Vec<&'a str>>,
+    /// For each open parenthesis, the names of what it creates.
+    open: Vec<Vec<&'a str>>,
+    just_closed: Vec<&'a str>,
+}
+
+impl<'a> Mentions<'a> {
+    /// `may_be_type` saves the work of recording every variable.
+    pub fn of(text: &'a str, may_be_type: impl Fn(&str) -> bool) -> Self {
+        let (bytes, mut scanner, mut at, mut string_end) = (text.as_bytes(), Scanner::default(), 0, 0);
+        while let Some(&byte) = bytes.get(at) {
+            let rest = &bytes[at..];
+            // Strings are read for names too, since annotations such as `@MethodSource` hold class names in them.
+            let in_code = at >= string_end;
+            at += match (byte, rest.get(1)) {
+                (b' ' | b'\n' | b'\r' | b'\t', _) => rest.iter().take_while(|byte| byte.is_ascii_whitespace()).count(),
+                _ if is_in_word(byte) => {
+                    let end = at + rest.iter().take_while(|&&byte| is_in_word(byte)).count();
+                    scanner.name(text, at, end, &may_be_type);
+                    if in_code {
+                        scanner.word(&text[at..end]);
+                    }
+                    end - at
+                }
+                (b'/', Some(b'/')) if in_code => memchr(b'\n', rest).unwrap_or(rest.len()),
+                (b'/', Some(b'*')) if in_code => comment_length(rest),
+                _ => {
+                    scanner.chain = if byte == b'.' { (scanner.chain.0, scanner.chain.1, true) } else { (0, 0, false) };
+                    match byte {
+                        b'"' | b'\'' if in_code => string_end = at + quoted_length(rest),
+                        _ if in_code => scanner.mark(byte),
+                        _ => {}
+                    }
+                    1
+                }
+            };
+        }
+        scanner.found
+    }
+}
+
+impl<'a> Scanner<'a> {
+    fn name(&mut self, text: &'a str, start: usize, end: usize, may_be_type: impl Fn(&str) -> bool) {
+        let (chain_start, chain_end, has_dot) = self.chain;
+        let continues = has_dot && chain_end > 0;
+        if may_be_type(&text[start..end]) {
+            self.found.names.insert((if continues { &text[chain_start..chain_end] } else { "" }, &text[start..end]));
+        }
+        self.chain = (if continues { chain_start } else { start }, end, false);
+    }
+
+    fn word(&mut self, word: &'a str) {
+        match word {
+            "extends" | "implements" => self.in_supertypes = true,
+            "new" => self.created = Some(Vec::new()),
+            _ if matches!(self.previous_word, "class" | "interface" | "enum" | "record") => {
+                self.found.declared.push(word);
+                self.found.top_level.extend((self.depth == 0).then_some(word));
+            }
+            _ if self.in_supertypes => self.found.supertypes.push(word),
+            _ => self.created.iter_mut().for_each(|names| names.push(word)),
+        }
+        self.previous_word = word;
+        self.just_closed.clear();
+    }
+
+    fn mark(&mut self, byte: u8) {
+        let closed = std::mem::take(&mut self.just_closed);
+        match byte {
+            b'(' => self.open.push(self.created.take().unwrap_or_default()),
+            b')' => self.just_closed = self.open.pop().unwrap_or_default(),
+            b'{' => {
+                self.found.supertypes.extend(closed);
+                self.depth += 1;
+            }
+            b'}' => self.depth = self.depth.saturating_sub(1),
+            _ => {}
+        }
+        // A wildcard's or a type variable's `extends` names no supertype.
+        self.in_supertypes &= !matches!(byte, b'{' | b';' | b')' | b'=');
+        self.previous_word = "";
+    }
+}
+
+fn is_in_word(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | 0x80..)
+}
+
+fn comment_length(comment: &[u8]) -> usize {
+    let closing = memchr::memchr_iter(b'/', comment).find(|&at| at > 2 && comment[at - 1] == b'*');
+    closing.map_or(comment.len(), |at| at + 1)
+}
+
+fn quoted_length(quoted: &[u8]) -> usize {
+    if let Some(block) = quoted.strip_prefix(b"\"\"\"") {
+        let closing = memmem::find_iter(block, b"\"\"\"").find(|&at| at == 0 || block[at - 1] != b'\\');
+        return closing.map_or(quoted.len(), |at| at + 6);
+    }
+    let mut length = 1;
+    while let Some(step) = quoted.get(length..).and_then(|rest| memchr3(quoted[0], b'\\', b'\n', rest)) {
+        length += step + 1;
+        match quoted[length - 1] {
+            b'\\' => length += 1,
+            _ => return length,
+        }
+    }
+    quoted.len()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    #[test]
+    fn reads_code_and_strings_but_not_comments() {
+        let text = r#"class A extends B implements c.D { /* No */ char q = '"'; // No
+            E e = f
+                .g.H.make("http://x", "i.J#k", new L(new M()) { enum N {} }); }"#;
+        let found = Mentions::of(text, |name| name.starts_with(char::is_uppercase));
+        assert_eq!((found.declared, found.supertypes), (vec!["A", "N"], vec!["B", "c", "D", "L"]));
+        assert_eq!(found.top_level, ["A"]);
+        let mut names: Vec<_> =
+            found.names.iter().map(|(from, name)| from.replace([' ', '\n'], "") + " " + name).collect();
+        names.sort();
+        assert_eq!(names, [" A", " B", " E", " L", " M", " N", "c D", "f.g H", "i J"]);
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() })]
+        #[test]
+        fn any_text_gives_only_names_that_it_holds(text in "(new |class |\"\"\"|[Aé \n\"'\\\\/*(){.]){0,40}") {
+            prop_assert!(Mentions::of(&text, |_| true).names.iter().all(|(_, name)| !name.is_empty() && text.contains(name)));
+        }
+    }
+}
