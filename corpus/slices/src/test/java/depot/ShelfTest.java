@@ -1,0 +1,67 @@
+package depot;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** A comment gives the findings of its line: the rule, the field, and where there is one, the suggested observer. */
+class ShelfTest {
+    private final Shelf shelf = new Shelf();
+
+    @Test
+    void checksEverything() {
+        shelf.store("lamp", 900);
+        assertEquals(List.of("lamp"), shelf.getParcels());
+        assertEquals(900, shelf.getScale().getGrams());
+    }
+
+    @Test
+    void missesANestedObject() {
+        shelf.store("lamp", 900); // finds unchecked-state depot.Shelf$Scale.grams getGrams()
+        assertTrue(shelf.holds("lamp"));
+    }
+
+    @Test
+    void missesAContainer() {
+        shelf.store("lamp", 900); // finds unchecked-state depot.Shelf.parcels getParcels()
+        assertEquals(900, shelf.getScale().getGrams());
+    }
+
+    @Test
+    void checksOneObjectOfTwo() {
+        Shelf other = new Shelf();
+        shelf.lock();
+        other.lock(); // finds unchecked-state depot.Shelf.locked isLocked()
+        assertTrue(shelf.isLocked());
+    }
+
+    @Test
+    void checksAWriteByWhatItPrevents() {
+        shelf.lock();
+        shelf.store("lamp", 900);
+        assertFalse(shelf.holds("lamp"));
+    }
+
+    @Test
+    void overwrites() {
+        shelf.setOwner("Ines");
+        shelf.setOwner("Omar");
+        assertEquals("Omar", shelf.getOwner());
+    }
+
+    @Test
+    void setsWhatWasThere() {
+        shelf.setOwner("depot"); // finds unchanged-state depot.Shelf.owner getOwner()
+        assertEquals("depot", shelf.getOwner());
+    }
+
+    @Test
+    void assertsInALoopThatNeverRuns() {
+        for (String parcel : shelf.getParcels()) {
+            assertFalse(parcel.isEmpty()); // finds vacuous-assertion
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! `check` with a trace, against the marked tests of `corpus/slices`.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use super::{marks, traced_slices};
+
+const SHELF: &str = "src/main/java/depot/Shelf.java";
+const TESTS: [&str; 2] = ["src/test/java/depot/DispatcherTest.java", "src/test/java/depot/ShelfTest.java"];
+
+fn findings(report: &Value) -> impl Iterator<Item = &Value> {
+    report["findings"].as_array().unwrap().iter()
+}
+
+fn summary(finding: &Value) -> String {
+    let words = [&finding["rule"], &finding["field"], &finding["observers"][0]].map(Value::as_str);
+    let words: Vec<&str> = words.into_iter().flatten().collect();
+    format!("{}:{} finds {}", finding["path"].as_str().unwrap(), finding["line"], words.join(" "))
+}
+
+fn evidence_of(report: &Value, class: &str) -> BTreeSet<String> {
+    let own = findings(report).filter(|finding| finding["test"].as_str().unwrap().contains(class));
+    own.map(|finding| finding["evidence"].as_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn strict_findings_are_exactly_the_marked_ones() {
+    let project = traced_slices();
+    let marked = |path| marks(&project.read(path)).map(|(line, mark)| format!("{path}:{line} {mark}")).collect::<Vec<_>>();
+    let report = project.json(&["check", "--strict"]);
+    assert_eq!(findings(&report).map(summary).collect::<Vec<_>>(), TESTS.map(marked).concat());
+    let partial: Vec<_> = findings(&report).filter(|finding| finding["partial"] == true).map(|it| &it["test"]).collect();
+    assert_eq!(partial, ["depot.ShelfTest#checksOneObjectOfTwo"]);
+}
+
+#[test]
+fn what_another_test_checks_is_no_gap() {
+    let report = traced_slices().json(&["check"]);
+    let rules: BTreeSet<&str> = findings(&report).map(|finding| finding["rule"].as_str().unwrap()).collect();
+    assert_eq!(rules, BTreeSet::from(["vacuous-assertion"]));
+}
+
+#[test]
+fn a_test_past_the_budget_is_unknown() {
+    let report = traced_slices().json(&["check"]);
+    let unknown = report["tests"].as_array().unwrap().iter().filter(|test| test["verdict"] == "unknown");
+    assert_eq!(unknown.map(|test| &test["id"]).collect::<Vec<_>>(), ["depot.BudgetTest#allocatesForALongTime"]);
+}
+
+#[test]
+fn only_the_tests_that_ran_a_changed_file_fall_back_to_source() {
+    let project = traced_slices();
+    project.write(SHELF, format!("// Moves every line.\n{}", project.read(SHELF)));
+    let report = project.json(&["check", "--strict"]);
+    assert_eq!(evidence_of(&report, "ShelfTest"), BTreeSet::from(["static".to_owned()]));
+    assert_eq!(evidence_of(&report, "DispatcherTest"), BTreeSet::from(["trace".to_owned()]));
+    let stderr = project.run(&["check"]).stderr;
+    assert!(stderr.contains("for 7 of 16 tests, and source analysis for 9 with code changed since"), "{stderr}");
+}
+
+#[test]
+fn an_edited_test_falls_back_to_source_but_a_change_of_line_endings_does_not() {
+    let project = traced_slices();
+    project.write(TESTS[0], project.read(TESTS[0]).replace("900", "800"));
+    project.write(TESTS[1], project.read(TESTS[1]).replace('\n', "\r\n"));
+    let report = project.json(&["check", "--strict"]);
+    assert_eq!(evidence_of(&report, "DispatcherTest"), BTreeSet::from(["static".to_owned()]));
+    assert_eq!(evidence_of(&report, "ShelfTest"), BTreeSet::from(["trace".to_owned()]));
+}
