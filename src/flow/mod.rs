@@ -21,7 +21,7 @@ pub use assertions::Assertions;
 pub use facts::{Check, Lapse, MockCall, Recipient, Site, Subject, TestFacts, Unchecked};
 pub use graph::{DefUseGraph, Link, Step, StepKind};
 pub use observers::{View, is_builder};
-pub use reach::Root;
+pub use reach::{Root, has_callbacks};
 pub use suite::{Test, TestClass};
 pub use vacuity::Fault;
 

@@ -107,7 +107,8 @@ impl Analysis<'_> {
                 all.union_with(&more);
                 all
             });
-            Guards { noticed: self.cases.iter().flat_map(|case| &case.facts.noticed).copied().collect(), unseen }
+            let noticed = self.cases.iter().flat_map(|case| &case.facts.noticed).chain(&self.overlay.noticed);
+            Guards { noticed: noticed.copied().collect(), unseen }
         })
     }
 

@@ -38,7 +38,7 @@ pub struct Analysis<'p> {
     flow: Flow<'p>,
     /// Sorted by id.
     cases: Vec<Case>,
-    notes: Vec<String>,
+    overlay: traced::Overlay,
     guards: OnceLock<gaps::Guards>,
 }
 
@@ -56,8 +56,8 @@ impl<'p> Analysis<'p> {
         let mut cases: Vec<Case> =
             flow.test_classes().into_par_iter().with_max_len(1).flat_map_iter(|class| cases(&flow, class)).collect();
         cases.sort_by(|one, other| one.test.id.cmp(&other.test.id));
-        let notes = trace.map(|trace| traced::overlay(project, &flow, trace, &mut cases)).unwrap_or_default();
-        Ok(Self { project, flow, cases, notes, guards: OnceLock::new() })
+        let overlay = trace.map(|trace| traced::overlay(&flow, trace, &mut cases)).unwrap_or_default();
+        Ok(Self { project, flow, cases, overlay, guards: OnceLock::new() })
     }
 
     pub fn program(&self) -> &Program<'p> {
@@ -90,7 +90,7 @@ impl<'p> Analysis<'p> {
             ))
         });
         tests.dedup_by(|later, earlier| later.id == earlier.id && later.location.path == earlier.location.path);
-        Report { tests, findings, skipped, notes: self.notes.clone() }
+        Report { tests, findings, skipped, notes: self.overlay.notes.clone() }
     }
 
     /// The part of its test's graph that a finding is about.

@@ -27,10 +27,12 @@ fn evidence_of(report: &Value, class: &str) -> BTreeSet<String> {
 #[test]
 fn strict_findings_are_exactly_the_marked_ones() {
     let project = traced_slices();
-    let marked = |path| marks(&project.read(path)).map(|(line, mark)| format!("{path}:{line} {mark}")).collect::<Vec<_>>();
+    let marked =
+        |path| marks(&project.read(path)).map(|(line, mark)| format!("{path}:{line} {mark}")).collect::<Vec<_>>();
     let report = project.json(&["check", "--strict"]);
     assert_eq!(findings(&report).map(summary).collect::<Vec<_>>(), TESTS.map(marked).concat());
-    let partial: Vec<_> = findings(&report).filter(|finding| finding["partial"] == true).map(|it| &it["test"]).collect();
+    let partial: Vec<_> =
+        findings(&report).filter(|finding| finding["partial"] == true).map(|it| &it["test"]).collect();
     assert_eq!(partial, ["depot.ShelfTest#checksOneObjectOfTwo"]);
 }
 
