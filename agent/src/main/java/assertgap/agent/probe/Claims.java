@@ -79,7 +79,7 @@ final class Claims {
         Object value = term.value;
         Term name = scope.nameOf(value);
         if (name != null && !term.source.equals(name.source)) {
-            add("same", term, name.source);
+            add(Literals.of(scope, value) == null ? "same" : "equals", term, name.source);
         }
         if (value.getClass().isArray()) {
             describeArray(term);
