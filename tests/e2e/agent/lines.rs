@@ -24,7 +24,7 @@ fn every_marked_line_is_what_its_mark_says() {
             }
         }
     }
-    assert_eq!((wrong, count), (Vec::new(), 27));
+    assert_eq!((wrong, count), (Vec::new(), 30));
 }
 
 #[test]

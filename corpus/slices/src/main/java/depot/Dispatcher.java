@@ -16,7 +16,8 @@ public class Dispatcher {
     }
 
     public void send(String customer, String address, int grams) {
-        courier.collect(new Slip(address, grams, System.nanoTime(), "central"));
+        Slip slip = new Slip(address, grams, System.nanoTime(), "central");
+        courier.collect(slip);
         courier.bill(customer);
     }
 }

@@ -76,6 +76,16 @@ public class Tariff {
         }
     }
 
+    public boolean addZone(String name) {
+        return addZone(name, 7); // blind
+    }
+
+    private boolean addZone(String name, int price) {
+        boolean isNew = !ZONES.containsKey(name);
+        ZONES.put(name, price); // checked
+        return isNew; // blind
+    }
+
     public int depth(int level) {
         try {
             return depth(level + 1);

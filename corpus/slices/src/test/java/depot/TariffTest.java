@@ -20,6 +20,8 @@ class TariffTest {
         assertEquals(8, tariff.inBackground(150));
         assertEquals(-1, tariff.parse(" heavy "));
         assertThrows(IllegalArgumentException.class, () -> tariff.refuse(40_000));
+        tariff.addZone("east");
+        assertEquals(7, tariff.zone("east"));
         tariff.print("1 Quay Street");
     }
 

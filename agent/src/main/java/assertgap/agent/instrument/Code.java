@@ -80,6 +80,20 @@ final class Code {
         return nearest == null ? null : nearest.name;
     }
 
+    /** Whether this is the copy of a resource's {@code close()} that the compiler adds for when the block throws. */
+    boolean closesAfterFailure(AbstractInsnNode instruction) {
+        for (TryCatchBlockNode range : method.tryCatchBlocks) {
+            if (isIn(range, instruction) && targets.get(range.handler).instructions.stream().anyMatch(Code::addsSuppressed)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean addsSuppressed(AbstractInsnNode instruction) {
+        return instruction instanceof MethodInsnNode && ((MethodInsnNode) instruction).name.equals("addSuppressed");
+    }
+
     boolean isIn(TryCatchBlockNode range, AbstractInsnNode instruction) {
         int position = positions.get(instruction);
         return positions.get(range.start) < position && position < positions.get(range.end);

@@ -85,7 +85,7 @@ final class HeapAccesses {
     }
 
     void loadElement(AbstractInsnNode instruction) {
-        out.op(DUP2).frame().label(operands.pop(2)).call(Hook.LOAD_ELEMENT);
+        out.op(DUP2).frame().label(operands.pop(2).without(operands.line)).call(Hook.LOAD_ELEMENT);
         operands.push(operands.keep(), StackEffect.of(instruction).pushes);
     }
 
@@ -107,7 +107,7 @@ final class HeapAccesses {
             out.load(type, spill).op(type.getSize() == 1 && type != OBJECT ? I2L : NOP);
         }
         out.frame().constant(Program.ACCESSES.add(new FieldAccess(null, null, false)));
-        out.label(operands.governed(value)).label(array.with(index));
+        out.label(operands.governed(value)).label(array.with(index).without(operands.line));
         out.call(type == OBJECT ? Hook.STORE_REFERENCE_ELEMENT : Hook.STORE_PRIMITIVE_ELEMENT).restore(type, spill);
     }
 

@@ -43,7 +43,9 @@ final class Instructions {
         } else if (instruction instanceof FieldInsnNode) {
             field((FieldInsnNode) instruction);
         } else if (instruction instanceof MethodInsnNode) {
-            invocations.invoke((MethodInsnNode) instruction, next);
+            MethodInsnNode call = (MethodInsnNode) instruction;
+            boolean isDropped = call.desc.endsWith(")V") || next != null && (next.getOpcode() == POP || next.getOpcode() == POP2);
+            invocations.invoke(call, isDropped && !(call.name.equals("close") && code.closesAfterFailure(call)));
         } else if (instruction instanceof InvokeDynamicInsnNode) {
             invocations.invokeDynamic((InvokeDynamicInsnNode) instruction);
         } else if (opcode == NEW) {

@@ -44,10 +44,10 @@ final class Invocations {
         return initialised == null || !unconstructed.isEmpty();
     }
 
-    void invoke(MethodInsnNode call, AbstractInsnNode next) {
+    void invoke(MethodInsnNode call, boolean forEffect) {
         boolean isConstructor = call.name.equals("<init>");
         boolean hasReceiver = call.getOpcode() != INVOKESTATIC && !isConstructor;
-        begin(call, call.owner, call.name, call.desc, hasReceiver, next);
+        begin(call, call.owner, call.name, call.desc, hasReceiver, forEffect);
         if (!isConstructor) {
             finish(call, Type.getReturnType(call.desc));
             return;
@@ -72,7 +72,7 @@ final class Invocations {
             out.frame().label(operands.governed(captured)).call(Hook.CAPTURED);
             operands.push(captured.with(Value.NONE), 1);
         } else {
-            begin(call, call.bsm.getOwner(), call.bsm.getName(), call.desc, false, null);
+            begin(call, call.bsm.getOwner(), call.bsm.getName(), call.desc, false, false);
             finish(call, Type.getReturnType(call.desc));
         }
     }
@@ -84,7 +84,7 @@ final class Invocations {
     }
 
     /** The receiver stays on the stack, so that the message of a NullPointerException still names its source. */
-    private void begin(AbstractInsnNode call, String owner, String name, String descriptor, boolean hasReceiver, AbstractInsnNode next) {
+    private void begin(AbstractInsnNode call, String owner, String name, String descriptor, boolean hasReceiver, boolean forEffect) {
         Type[] types = Type.getArgumentTypes(descriptor);
         Value[] labels = new Value[types.length];
         int[] spills = new int[types.length];
@@ -93,7 +93,6 @@ final class Invocations {
             spills[i] = spill;
             out.store(types[i], spill);
         }
-        boolean forEffect = descriptor.endsWith(")V") || next != null && (next.getOpcode() == POP || next.getOpcode() == POP2);
         int site = Program.CALLS.add(new CallSite(caller, owner, name, descriptor, types.length, forEffect));
         out.op(hasReceiver ? DUP : ACONST_NULL).frame().constant(site).label(hasReceiver ? operands.popPointer() : Value.NONE);
         out.label(operands.governed(Value.NONE)).call(Hook.BEGIN);

@@ -8,6 +8,7 @@ import assertgap.agent.program.Program;
 import assertgap.agent.run.Sink;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FieldInsnNode;
@@ -28,6 +29,7 @@ final class MethodInstrumenter {
     private final Operands operands;
     private final Instructions instructions;
     private final boolean hasGuards;
+    private final Set<Integer> forwardingLines;
 
     MethodInstrumenter(Code code, MethodInfo info, ClassPoints points) {
         this.code = code;
@@ -38,6 +40,7 @@ final class MethodInstrumenter {
         out = new Emitter(method.instructions, variables);
         operands = new Operands(out);
         instructions = new Instructions(out, operands, code, info.owner);
+        forwardingLines = Forwarding.linesOf(code);
         hasGuards = code.blocks.stream().anyMatch(block -> block.sink == Sink.GUARD);
     }
 
@@ -217,7 +220,8 @@ final class MethodInstrumenter {
     }
 
     private Line lineOf(AbstractInsnNode instruction) {
-        return points.line(code, code.lineOf(instruction));
+        Line line = points.line(code, code.lineOf(instruction));
+        return line.isProduction() && forwardingLines.contains(line.number) && !Code.returns(instruction) ? line.weakened() : line;
     }
 
     private void catchEverything(boolean hasStackMaps) {

@@ -14,6 +14,8 @@ public final class Line {
     public final int id;
     /** The first of the points of its {@link Case}s, for a production line. */
     private final int cases;
+    private Line original = this;
+    private Line weakened;
 
     /** Something that a value did on a line, which tests that cover the line may not all see. */
     public enum Case {
@@ -28,6 +30,20 @@ public final class Line {
         this.label = label;
         this.cases = cases;
         this.id = Program.LINES.add(this);
+    }
+
+    /** The same line, for the part of a statement that does none of its own work. */
+    public Line weakened() {
+        if (weakened == null) {
+            weakened = new Line(number, point, cases, Labels.constant(Labels.atoms(Labels.weaken(label))));
+            weakened.original = this;
+        }
+        return weakened;
+    }
+
+    /** Itself, unless it was weakened. */
+    public Line original() {
+        return original;
     }
 
     public boolean isProduction() {

@@ -86,7 +86,7 @@ public final class Exits {
         int label = shadow == null ? Labels.EMPTY : shadow.base;
         Call call = frame.call;
         if (call.site != null) {
-            label = Labels.union(label, call.entered ? call.here : LibraryCalls.threw(call));
+            label = Labels.union(label, frame.line.original().label, call.entered ? call.here : LibraryCalls.threw(call));
             call.end();
         } else if (label == Labels.EMPTY) {
             // The JVM threw it, over the last pointer, index or divisor.

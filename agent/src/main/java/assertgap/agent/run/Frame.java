@@ -147,7 +147,7 @@ public final class Frame {
         if (method.borrowsLine && entry == Entry.DIRECT && !parent.method.isTest) {
             return parent.statement();
         }
-        return line.isProduction() ? line : null;
+        return line.isProduction() ? line.original() : null;
     }
 
     /** Null if the object has none. */
