@@ -3,6 +3,13 @@
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
+/// Lowering and interpreting recurse, within stated limits. Only the pages that a thread touches cost memory.
+const WORKER_STACK_BYTES: usize = 256 << 20;
+
 fn main() -> std::process::ExitCode {
+    if let Err(cause) = rayon::ThreadPoolBuilder::new().stack_size(WORKER_STACK_BYTES).build_global() {
+        eprintln!("error: cannot start worker threads: {cause}\nhelp: set RAYON_NUM_THREADS to a smaller number");
+        return std::process::ExitCode::from(2);
+    }
     assertgap::run()
 }

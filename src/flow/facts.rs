@@ -106,6 +106,9 @@ impl Lapse {
 
     /// The entries of `noticed` that speak of this lapse's statement.
     pub fn sites(&self, program: &Program<'_>) -> [Site; 2] {
-        [self.unchecked().map(|unchecked| unchecked.field), None].map(|field| Site::at(program, self.place, field))
+        let field = self.unchecked().map(|unchecked| unchecked.field);
+        // An output is often built on the line of the mock call that takes it.
+        let whole_line = field.filter(|_| matches!(self.subject, Subject::Output { .. }));
+        [field, whole_line].map(|field| Site::at(program, self.place, field))
     }
 }

@@ -280,12 +280,15 @@ fn edges<'n>(program: &Program<'_>, method: MethodId, nodes: impl Iterator<Item 
 /// What a reflective call may run. Most only find or read a member.
 pub fn reflection(program: &Program<'_>, method: MethodId, call: NodeId) -> Option<Root> {
     let (decl, resolved) = (&program[method].decl, program.resolved(method));
-    let Code::Call { name, arguments, .. } = &decl.node(call).code else { return Some(Root::Reflection(None)) };
+    let Code::Call { target, name, arguments } = &decl.node(call).code else { return Some(Root::Reflection(None)) };
     let is_null = |node: NodeId| {
         decl.subtree(node)
             .all(|(_, part)| matches!(part.code, Code::Cast { .. } | Code::Literal(crate::syntax::Literal::Null)))
     };
+    // A proxy's handler passes on the call that it was given, which is already known by its name.
+    let forwards = decl.name == "invoke" && decl.arity == 3 && target.is_some_and(|target| matches!(decl.node(target).code, Code::Local(1)));
     match (name.as_str(), &arguments[..]) {
+        _ if forwards => None,
         ("invoke", &[_]) => Some(Root::Reflection(Some(0))),
         ("invoke", &[_, only]) if is_null(only) && resolved.ty(only).dimensions > 0 => Some(Root::Reflection(Some(0))),
         (name, _) => name.starts_with("invoke").then_some(Root::Reflection(None)),

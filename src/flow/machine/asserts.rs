@@ -31,6 +31,9 @@ impl<'a> Machine<'a> {
         let mut operands: Arguments<'a> =
             chain.map(|chain| chain.subject).into_iter().chain(call.arguments.iter().copied()).collect();
         self.drop_message(role, call, &mut operands);
+        if operands.iter().any(|operand| !operand.data.is_known() || operand.object().is_some()) {
+            self.release_within_reach();
+        }
         // A team's own assertion, or one of an unknown library, may read its receiver.
         let receiver = call
             .receiver
@@ -108,7 +111,7 @@ impl<'a> Machine<'a> {
                 None
             }
         };
-        match holds {
+match holds {
             Some(false) if role == Role::Fail || self.is_certain() => Err(self.throw("java.lang.AssertionError")),
             _ => Ok(()),
         }
@@ -154,7 +157,7 @@ impl<'a> Machine<'a> {
         for object in value.objects() {
             self[object].mock.into_iter().for_each(|mock| self.verify_all(mock));
             match (self.container(object), self.class_of(object)) {
-                (Some(container), _) => drop(self.check_shallow(container.tells(Data::Present), place)),
+                (Some(container), _) => self.dependences.mark(container.state, Use::Asserted, place),
                 (_, Some(class)) if !is_fluent || !has_callbacks(self.program, class) => {}
                 _ => self.expose(value, Use::Asserted, place),
             }
@@ -275,12 +278,12 @@ impl<'a> Machine<'a> {
             Some(container) if container.is_map() || container.shape == Shape::Optional => {
                 self.expose(subject, Use::Asserted, place)
             }
-            Some(_) => drop(self.for_each(subject, place, &mut check_parts)?),
+            Some(_) => self.for_each(subject, place, &mut check_parts).map(|_| ())?,
             None if object
                 .and_then(|object| self.class_of(object))
                 .is_some_and(|class| !has_callbacks(self.program, class)) =>
             {
-                drop(check_parts(self, subject)?)
+                check_parts(self, subject).map(|_| ())?
             }
             None => [subject].iter().chain(parts).for_each(|&value| self.expose(value, Use::Asserted, place)),
         }

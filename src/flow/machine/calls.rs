@@ -329,7 +329,9 @@ impl<'a> Machine<'a> {
         let mut calls = self.stack.iter().map(|active| active.call).chain([call.place]).rev();
         let in_test =
             calls.find(|place| own.is_some_and(|own| own.file == place.file && own.span.contains(place.span)));
-        self.note_inputs(&call.arguments);
+        if call.name != "equals" {
+            self.note_inputs(&call.arguments);
+        }
         self.entry = Some(self.entries.len());
         self.entries.push(Entry {
             call: in_test.unwrap_or(call.place),

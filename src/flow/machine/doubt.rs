@@ -133,6 +133,9 @@ impl<'a> Machine<'a> {
     /// Notes that a value decides which way the code goes, and gives its truth if that is known.
     pub fn decide(&mut self, condition: Value<'a>, place: Place) -> Option<bool> {
         self.steer(condition, place);
+        if condition.truth().is_none() {
+            self.release_within_reach();
+        }
         condition.truth()
     }
 

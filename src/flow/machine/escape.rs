@@ -30,6 +30,7 @@ impl<'a> Machine<'a> {
         if self.entry.is_none() {
             self.note_inputs(&call.arguments);
         }
+        self.release_within_reach();
         let mut result = Value::default();
         for operand in operands {
             self.escape(operand);
@@ -70,19 +71,26 @@ impl<'a> Machine<'a> {
         }))
     }
 
+    /// Unseen code may run now, here or on another thread, and read what escaped objects hold.
+    pub fn release_within_reach(&mut self) {
+        std::mem::take(&mut self.within_reach).into_iter().for_each(|value| self.escape(value));
+    }
+
     pub fn require_readable(&self, library_type: Name) -> Outcome<'a, ()> {
         if self.program.is_unreadable(&library_type) { Err(Jump::Stop(reasons::UNREADABLE)) } else { Ok(()) }
     }
 
     /// Uses everything that a value reaches, as it is now. What has methods that a library can call escapes.
     pub fn expose(&mut self, value: Value<'a>, usage: Use, user: Place) {
-        if value.objects().next().is_none() && !matches!(value.data, Data::Class(_)) {
+        if value.objects().next().is_none() && (usage != Use::Asserted || !matches!(value.data, Data::Class(_))) {
             return self.dependences.mark(value.dependence, usage, user);
         }
         let (mut open, mut seen) = (vec![value], FxHashSet::default());
         while let Some(value) = open.pop() {
             self.dependences.mark(value.dependence, usage, user);
-            self.note_class(value);
+            if usage == Use::Asserted {
+                self.note_class(value);
+            }
             for object in value.objects().filter(|&object| seen.insert(object)) {
                 self.steps_left = self.steps_left.saturating_sub(1);
                 self.contents(object, |inner| open.push(inner));

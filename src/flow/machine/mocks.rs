@@ -329,7 +329,7 @@ impl<'a> Machine<'a> {
     }
 
     fn verify(&mut self, mock: usize, call: &Call<'a>) -> Outcome<'a> {
-        if self[self.mocks.all[mock].object].has_escaped || self.mocks.all[mock].style == Style::Unmodelled {
+        if self[self.mocks.all[mock].object].has_escaped || self.mocks.all[mock].style == Style::Unmodelled { self.release_within_reach();
             call.arguments.iter().for_each(|&pattern| self.capture(pattern, Value::default(), false));
             call.arguments.iter().for_each(|&pattern| self.escape(pattern));
         }

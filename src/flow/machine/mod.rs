@@ -23,6 +23,7 @@ mod objects;
 mod outputs;
 mod roles;
 mod state;
+mod statics;
 mod value;
 mod web;
 
@@ -78,6 +79,8 @@ struct Machine<'a> {
     /// The objects that the test has passed in, with how many entries had been made by then.
     inputs: Vec<(ObjectId, usize)>,
     handed_out: Vec<outputs::HandedOut>,
+    /// What was stored in escaped objects since the last call that could not be followed. It escapes with the next.
+    within_reach: Vec<Value<'a>>,
     roots: FxHashSet<Root>,
     unknown: Option<&'static str>,
     expects_exception: bool,
@@ -181,7 +184,7 @@ impl<'a> Machine<'a> {
             writes: Vec::new(),
             inputs: Vec::new(),
             handed_out: Vec::new(),
-            roots: FxHashSet::default(),
+            within_reach: Vec::new(), roots: FxHashSet::default(),
             unknown: None,
             expects_exception: false,
             is_console_captured: false,

@@ -74,7 +74,8 @@ impl<'a> Machine<'a> {
         let Some(instance) = self.instance(object) else { return Value::default() };
         let stored = instance.fields.iter().find(|(own, _)| *own == field).map(|&(_, value)| value);
         let value = stored.unwrap_or_else(|| Data::zero(self.program.field_type(field)).into());
-        if self[object].has_escaped && !self.program[field].decl.modifiers.is_final {
+        // A constructor that was not followed may have set a final field.
+        if self[object].has_escaped && (stored.is_none() || !self.program[field].decl.modifiers.is_final) {
             value.becoming(Data::Unknown)
         } else {
             value
@@ -103,7 +104,7 @@ impl<'a> Machine<'a> {
         let new = self.stored(self[object].born, old, written);
         self.set_field(object, field, new);
         if self[object].has_escaped {
-            self.escape(written);
+            self.within_reach.push(written);
         }
     }
 

@@ -1,1 +1,5 @@
-//! Tests of check.
+//! Tests of what `check` finds from source, and of `explain`.
+
+mod corpus;
+mod explain;
+pub mod pages;

@@ -1,1 +1,6 @@
-//! Tests of scale.
+//! Tests of limits, of files as people save them, and of properties that hold for any project.
+
+mod layout;
+mod limits;
+mod properties;
+mod saved_files;
