@@ -1,0 +1,52 @@
+//! Snapshots of what users read for the corpus, and what happens around a file that does not parse.
+
+use crate::support::Scratch;
+
+#[test]
+fn ledger_gaps_in_the_terminal() {
+    let run = Scratch::corpus("ledger").run(&["check"]);
+    assert_eq!(run.status, 1);
+    insta::assert_snapshot!(run.stdout);
+}
+
+#[test]
+fn ledger_strictly_by_line() {
+    insta::assert_snapshot!(Scratch::corpus("ledger").run(&["check", "--strict", "--format", "line"]).stdout);
+}
+
+#[test]
+fn what_depends_on_a_broken_file_is_unknown() {
+    let project = Scratch::corpus("ledger");
+    let account = "src/main/java/ledger/accounts/Account.java";
+    project.write(account, project.read(account).replace("public void freeze() {", "public void freeze( {"));
+    let report = project.json(&["check", "--strict"]);
+    assert_eq!(report["skipped"][0]["path"], account);
+    assert!(report["skipped"][0]["reason"].as_str().unwrap().contains("line 34"), "{}", report["skipped"]);
+    for test in report["tests"].as_array().unwrap() {
+        assert_eq!(test["verdict"] == "unknown", test["id"].as_str().unwrap().contains("AccountTest"), "{test}");
+    }
+    assert!(report["findings"].as_array().unwrap().iter().any(|finding| finding["field"] == "ledger.accounts.Budget.period"));
+}
+
+#[test]
+fn a_test_that_cannot_be_read_may_close_any_gap_in_the_classes_that_it_names() {
+    let has_gap = |project: &Scratch| project.run(&["check", "--format", "line"]).stdout.contains("Budget.period");
+    assert!(has_gap(&Scratch::corpus("ledger")));
+    for (path, text) in [("src/test/kotlin/BudgetSpec.kt", "val budget = Budget()"), ("src/test/java/Broken.java", "class Broken { Budget budget")] {
+        let project = Scratch::corpus("ledger");
+        assert!(!has_gap(project.write(path, text)), "{path}");
+    }
+}
+
+#[test]
+fn a_team_can_name_its_own_assertions_and_describe_its_own_library() {
+    let project = Scratch::empty();
+    let test = "import com.acme.*; import com.acme.Rules; class T { @org.junit.jupiter.api.Test void t() { Rules.ensureSorted(1); } }";
+    project.write("src/test/java/T.java", test);
+    assert!(project.run(&["check"]).stdout.contains("no-assertion"));
+    project.write("assertgap.toml", "assertions = ['com.acme.Rules#ensure*']");
+    assert_eq!(project.run(&["check"]).status, 0);
+    project.write("assertgap.toml", "libraries = ['acme.toml']");
+    project.write("acme.toml", "version = 1\n[[types]]\nnames = ['com.acme.Rules']\nmethods.begin = ['ensure*']");
+    assert!(project.run(&["check"]).stdout.contains("vacuous-assertion"));
+}

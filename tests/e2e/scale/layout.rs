@@ -1,0 +1,33 @@
+//! The source tree matches `docs/architecture.md`, and imports run one way.
+
+use std::fs;
+
+use crate::support::repository;
+
+fn documented_layers() -> Vec<String> {
+    let page = fs::read_to_string(repository().join("docs/architecture.md")).unwrap();
+    page.lines().filter_map(|line| Some(line.strip_prefix("| `src/")?.split('`').next()?.to_owned())).collect()
+}
+
+#[test]
+fn the_architecture_page_lists_every_layer() {
+    let folders = fs::read_dir(repository().join("src")).unwrap().map(Result::unwrap).filter(|entry| entry.path().is_dir());
+    let mut actual: Vec<String> = folders.map(|entry| entry.file_name().into_string().unwrap()).collect();
+    let mut documented = documented_layers();
+    actual.sort();
+    documented.sort();
+    assert_eq!(actual, documented);
+}
+
+#[test]
+fn a_layer_imports_only_from_those_above_it() {
+    let layers = documented_layers();
+    for (index, layer) in layers.iter().enumerate() {
+        for file in walkdir::WalkDir::new(repository().join("src").join(layer)).into_iter().map(Result::unwrap) {
+            let text = fs::read_to_string(file.path()).unwrap_or_default();
+            let lower = layers[index + 1..].iter().find(|lower| text.contains(&format!("crate::{lower}::")));
+            assert_eq!(lower, None, "{} imports from below", file.path().display());
+            assert!(layer == "syntax" || !text.contains("tree_sitter::"), "{} knows tree-sitter", file.path().display());
+        }
+    }
+}
