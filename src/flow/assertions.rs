@@ -84,6 +84,7 @@ impl OracleIndex {
                 && class.instances.iter().any(|&instance| program.class_has_mark(instance, Mark::Application));
         assertions.may_have_more |= test.has_declared_oracle
             || starts_application
+            || says_that_nothing_is_thrown(&decl.name)
             || class.has_strict_stubs && (stubs || around.setup.stubs)
             || !around.setup.assertions.sound.is_empty()
             || around.setup.assertions.may_have_more
@@ -156,4 +157,21 @@ fn methods_of(program: &Program<'_>, instances: &[ClassId], helper: Helper) -> V
     };
     methods.retain(|&method| program.is_test_code(method));
     methods
+}
+
+/// Such a name states the oracle as plainly as `assertDoesNotThrow` would.
+fn says_that_nothing_is_thrown(name: &str) -> bool {
+    const PHRASES: [&str; 9] = [
+        "notthrow",
+        "doesntthrow",
+        "noexception",
+        "withoutexception",
+        "withoutthrowing",
+        "notraise",
+        "notnpe",
+        "nonpe",
+        "notcrash",
+    ];
+    let name = name.to_lowercase().replace('_', "");
+    PHRASES.iter().any(|phrase| name.contains(phrase))
 }

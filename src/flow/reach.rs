@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::routes;
 use crate::library::{Kind, Mark, Role};
 use crate::resolve::{ClassId, MethodId, Program};
 use crate::syntax::{Code, MethodKind, Name, Node, NodeId};
@@ -24,6 +25,8 @@ const PROTOCOL: [&str; 12] = [
     "writeObject",
     "readResolve",
 ];
+
+const INERT_ANNOTATIONS: [&str; 5] = ["Override", "Transactional", "SuppressWarnings", "Deprecated", "Nullable"];
 
 #[derive(Debug, Default, Clone)]
 pub struct Unfollowed {
@@ -45,8 +48,10 @@ pub enum Root {
     Class(ClassId),
     /// Any method of a class that has instances, with this many parameters if that is known.
     Reflection(Option<u32>),
-    /// Whatever a container or a server may call.
+    /// What a container calls by itself: constructors, listeners, filters and the like.
     Application,
+    /// The handlers of HTTP requests with this verb, or with any.
+    Requests(Option<Name>),
 }
 
 pub struct Reach {
@@ -133,11 +138,16 @@ impl Search<'_> {
                 methods.filter(|&method| is_reflected(program, method, arity)).collect()
             }
             Root::Application => {
-                program
-                    .class_ids()
-                    .filter(|&class| is_entry_point(program, class))
-                    .for_each(|class| self.add(Root::Class(class)));
+                program.class_ids().flat_map(|class| entry_points(program, class)).for_each(|root| self.add(root));
                 Vec::new()
+            }
+            Root::Requests(verb) => {
+                self.add(Root::Application);
+                let routes =
+                    routes::all(program).into_iter().filter(|route| verb.is_none_or(|verb| route.accepts(&verb)));
+                let handlers: Vec<MethodId> = routes.map(|route| route.handler).collect();
+                handlers.iter().flat_map(|&handler| bound_classes(program, handler)).for_each(|root| self.add(root));
+                handlers
             }
         }
     }
@@ -186,14 +196,33 @@ fn is_reflected(program: &Program<'_>, method: MethodId, arity: Option<u32>) -> 
         && !(program.is_test_code(method) && decl.returns_nothing() && decl.arity == 0)
 }
 
-fn is_entry_point(program: &Program<'_>, class: ClassId) -> bool {
-    program[class].role != crate::project::Role::Test
-        && (program.class_has_mark(class, Mark::Component)
-            || program[class].methods.iter().any(|&method| {
-                !program[method].decl.modifiers.annotations.iter().all(|annotation| annotation.name == "Override")
-                    && program.method_has_mark(method, Mark::Callback)
-            })
-            || program[class].library_supertypes.iter().any(|name| !name.starts_with("java.")))
+fn entry_points(program: &Program<'_>, class: ClassId) -> Vec<Root> {
+    let is_component = program.class_has_mark(class, Mark::Component);
+    let is_called = |&method: &MethodId| {
+        let decl = &program[method].decl;
+        // On a component, an annotation of a framework that the data does not describe may well be a callback.
+        let is_annotated =
+            decl.modifiers.annotations.iter().any(|annotation| !INERT_ANNOTATIONS.contains(&annotation.name.as_str()));
+        is_component && decl.kind != MethodKind::Method
+            || is_annotated
+                && !program.method_has_mark(method, Mark::Route)
+                && (is_component || program.method_has_mark(method, Mark::Callback))
+    };
+    let is_plugged_in = is_component && has_callbacks(program, class)
+        || program[class].library_supertypes.iter().any(|name| !name.starts_with("java."));
+    let mut roots: Vec<Root> = program[class].methods.iter().copied().filter(is_called).map(Root::Method).collect();
+    roots.extend(
+        is_component
+            .then_some(Root::Instance(class))
+            .into_iter()
+            .chain(is_plugged_in.then_some(Root::Callbacks(class))),
+    );
+    if program[class].role == crate::project::Role::Test { Vec::new() } else { roots }
+}
+
+/// Binding a request calls the setters of what it fills.
+pub fn bound_classes<'a>(program: &'a Program<'_>, handler: MethodId) -> impl Iterator<Item = Root> + 'a {
+    program.signature(handler).parameters.iter().filter_map(|ty| ty.class()).map(Root::Class)
 }
 
 /// Whether library code knows methods of the class beyond those of `Object`.
@@ -265,7 +294,7 @@ fn edges<'n>(program: &Program<'_>, method: MethodId, nodes: impl Iterator<Item 
                 );
                 found.push(match callee.role() {
                     Some(Role::Reflect) => reflection(program, method, id).unwrap_or(Root::Named(name)),
-                    Some(Role::Remote | Role::Perform) => Root::Application,
+                    Some(Role::Remote | Role::Perform) => Root::Requests(None),
                     _ => Root::Named(name),
                 });
             }
@@ -286,8 +315,10 @@ pub fn reflection(program: &Program<'_>, method: MethodId, call: NodeId) -> Opti
             .all(|(_, part)| matches!(part.code, Code::Cast { .. } | Code::Literal(crate::syntax::Literal::Null)))
     };
     // A proxy's handler passes on the call that it was given, which is already known by its name.
-    let forwards = decl.name == "invoke" && decl.arity == 3 && target.is_some_and(|target| matches!(decl.node(target).code, Code::Local(1)));
-    match (name.as_str(), &arguments[..]) {
+    let forwards = decl.name == "invoke"
+        && decl.arity == 3
+        && target.is_some_and(|target| matches!(decl.node(target).code, Code::Local(1)));
+    match (name.as_str(), arguments) {
         _ if forwards => None,
         ("invoke", &[_]) => Some(Root::Reflection(Some(0))),
         ("invoke", &[_, only]) if is_null(only) && resolved.ty(only).dimensions > 0 => Some(Root::Reflection(Some(0))),

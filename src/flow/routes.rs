@@ -14,6 +14,12 @@ pub struct Route {
     segments: Option<Vec<String>>,
 }
 
+impl Route {
+    pub fn accepts(&self, verb: &str) -> bool {
+        self.verbs.is_empty() || self.verbs.iter().any(|own| own == verb)
+    }
+}
+
 pub fn all(program: &Program<'_>) -> Vec<Route> {
     let mut routes = Vec::new();
     for controller in
@@ -51,7 +57,7 @@ pub fn all(program: &Program<'_>) -> Vec<Route> {
 pub fn find<'r>(routes: impl Iterator<Item = &'r Route>, verb: &str, url: &str) -> Option<&'r Route> {
     let wanted: Vec<&str> = segments(url.split('?').next().unwrap_or(url)).collect();
     let mut fitting: Vec<(usize, &Route)> = Vec::new();
-    for route in routes.filter(|route| route.verbs.is_empty() || route.verbs.iter().any(|own| own == verb)) {
+    for route in routes.filter(|route| route.accepts(verb)) {
         let own = route.segments.as_ref()?;
         let is_variable = |segment: &str| segment.contains(['{', '*']);
         if own.len() == wanted.len() && own.iter().zip(&wanted).all(|(own, wanted)| is_variable(own) || own == wanted) {

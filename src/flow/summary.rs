@@ -22,6 +22,14 @@ pub struct Summary {
     pub shows: FxHashSet<FieldId>,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Writes {
+    Nothing,
+    Objects,
+    /// Static fields, and perhaps objects too.
+    Statics,
+}
+
 /// What one body does by itself.
 #[derive(Default)]
 struct Direct {
@@ -45,7 +53,7 @@ enum Receiver {
 pub struct Summaries {
     direct: Vec<OnceLock<Box<Direct>>>,
     by_class: Vec<OnceLock<Vec<(MethodId, Summary)>>>,
-    may_write: Vec<OnceLock<bool>>,
+    may_write: Vec<OnceLock<Writes>>,
 }
 
 impl Summaries {
@@ -79,19 +87,22 @@ impl Summaries {
         })
     }
 
-    /// Whether a call of the method, or of an override, may change production state.
-    pub fn may_write(&self, program: &Program<'_>, method: MethodId) -> bool {
+    /// The most that a call of the method, or of an override, may change of production state.
+    pub fn may_write(&self, program: &Program<'_>, method: MethodId) -> Writes {
         *self.may_write[method.index()].get_or_init(|| {
-            let (mut seen, mut open) = (FxHashSet::default(), implementations(program, method));
+            let (mut seen, mut open, mut most) =
+                (FxHashSet::default(), implementations(program, method), Writes::Nothing);
             while let Some(next) = open.pop() {
                 let direct = self.direct(program, next);
-                if seen.len() > MAX_METHODS || !direct.summary.writes.is_empty() && !program.is_test_code(next) {
-                    return true;
+                let mut written = direct.summary.writes.iter().filter(|_| !program.is_test_code(next)).peekable();
+                most = if written.peek().is_some() { Writes::Objects } else { most };
+                if seen.len() > MAX_METHODS || written.any(|&field| program[field].decl.modifiers.is_static) {
+                    return Writes::Statics;
                 }
                 let unseen = direct.calls.iter().filter(|call| seen.insert(call.method));
                 open.extend(unseen.flat_map(|call| implementations(program, call.method)));
             }
-            false
+            most
         })
     }
 

@@ -2,6 +2,7 @@
 
 pub mod check;
 pub mod coverage;
+pub mod explain;
 pub mod fix;
 pub mod reduction;
 pub mod study;

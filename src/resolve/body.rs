@@ -160,12 +160,8 @@ impl Resolver<'_, '_> {
         match program.simple_type(Some(self.class), self.file(), name) {
             found @ Base::Class(_) => (found.into(), Meaning::Type),
             found if looks_like_type(&name) || is_imported() => (found.into(), Meaning::Type),
-            _ if ["java", "javax", "jakarta", "org", "com", "io", "net", "junit"].contains(&name.as_str())
-                || program[self.file()].package.split('.').next() == Some(&name) =>
-            {
-                (Type::default(), Meaning::Package(name))
-            }
-            _ => (Type::default(), Meaning::LibraryField { owner: Name::default() }),
+            // Or a field that a library class passes down, whose value is just as unknown.
+            _ => (Type::default(), Meaning::Package(name)),
         }
     }
 

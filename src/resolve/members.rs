@@ -1,7 +1,7 @@
 //! Fields and methods: their types, what a class inherits, and what overrides what.
 
 use super::*;
-use crate::syntax::{MethodKind, Visibility};
+use crate::syntax::{MethodKind, NEW, Visibility};
 
 pub struct Signature {
     pub parameters: Box<[Type]>,
@@ -75,14 +75,14 @@ impl Program<'_> {
     }
 
     pub fn constructors(&self, class: ClassId) -> &[MethodId] {
-        static NEW: std::sync::LazyLock<Name> = std::sync::LazyLock::new(|| "new".into());
         self[class].declared(*NEW)
     }
 
     /// The method that runs when `method` is called on an instance of `class`.
     pub fn dispatch(&self, class: ClassId, method: MethodId) -> MethodId {
         let decl = &self[method].decl;
-        if decl.modifiers.visibility == Visibility::Private
+        if self[method].class == class
+            || decl.modifiers.visibility == Visibility::Private
             || decl.modifiers.is_static
             || decl.kind != MethodKind::Method
         {

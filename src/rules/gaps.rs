@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::judge::rule_of;
 use super::{Analysis, Case};
 use crate::flow::{Lapse, Root, Site};
-use crate::library::Mark;
+use crate::library::{self, Mark};
 use crate::project::Role;
 use crate::resolve::{ClassId, MethodId, Place};
 
@@ -69,7 +69,7 @@ impl Analysis<'_> {
         methods.filter(move |&method| program[method].decl.span.contains(place.span)).filter(may_write)
     }
 
-    /// Least for a test that is about this very call, is its class's own, and already asserts something.
+    /// Least for a test that expects success, is about this very call, is its class's own, and already asserts something.
     fn unfitness(&self, case: &Case, lapse: &Lapse) -> impl Ord + Copy + use<> {
         let (program, test) = (self.program(), &self.program()[case.test.method]);
         let name = test.decl.name.to_lowercase();
@@ -81,6 +81,7 @@ impl Analysis<'_> {
         let is_its_class =
             program.enclosing(case.class).any(|class| program[class].decl.name.contains(tested.as_str()));
         (
+            self.expects_failure(case),
             !is_its_class,
             test.class != case.class,
             !names_method,
@@ -88,6 +89,12 @@ impl Analysis<'_> {
             case.assertions.sound.is_empty(),
             test.decl.nodes.len(),
         )
+    }
+
+    fn expects_failure(&self, case: &Case) -> bool {
+        let (decl, resolved) = (&self.program()[case.test.method].decl, self.program().resolved(case.test.method));
+        let mut roles = decl.numbered_nodes().filter_map(|(node, _)| resolved.callee(node)?.role());
+        case.test.expects_exception || roles.any(|role| role == library::Role::AssertThrows)
     }
 
     fn guards(&self) -> &Guards {
@@ -144,7 +151,7 @@ impl Analysis<'_> {
                 ["SpringBootTest", "MockMvc", "WebMvcTest", "QuarkusTest", "Scenario"]
                     .iter()
                     .any(|word| words.contains(word))
-                    .then_some(Root::Application),
+                    .then_some(Root::Requests(None)),
             );
         }
         roots

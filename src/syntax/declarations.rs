@@ -188,7 +188,10 @@ pub fn variable_of(variable: Branch<'_>, ty: Option<Branch<'_>>) -> (Name, TypeN
 pub fn type_name(branch: Branch<'_>) -> TypeName {
     let inner = |part: Option<Branch<'_>>| part.map(type_name).unwrap_or_default();
     match branch.kind() {
-        "array_type" => TypeName { dimensions: dimensions(branch), ..inner(branch.field("element")) },
+        "array_type" => {
+            let element = inner(branch.field("element"));
+            TypeName { dimensions: element.dimensions.saturating_add(dimensions(branch)), ..element }
+        }
         "generic_type" => inner(branch.first()),
         "annotated_type" => inner(branch.children().last()),
         "scoped_type_identifier" => {

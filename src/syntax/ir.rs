@@ -5,6 +5,9 @@ use std::ops::Range;
 pub type Name = ustr::Ustr;
 pub type Slot = u32;
 
+/// The name of every constructor.
+pub static NEW: std::sync::LazyLock<Name> = std::sync::LazyLock::new(|| "new".into());
+
 /// Bytes of a source's text.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {

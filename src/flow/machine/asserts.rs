@@ -111,7 +111,7 @@ impl<'a> Machine<'a> {
                 None
             }
         };
-match holds {
+        match holds {
             Some(false) if role == Role::Fail || self.is_certain() => Err(self.throw("java.lang.AssertionError")),
             _ => Ok(()),
         }

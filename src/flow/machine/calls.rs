@@ -4,13 +4,16 @@ use smallvec::SmallVec;
 
 use super::heap::{Body, Closure, Instance, ObjectId};
 use super::value::{Data, Value};
-use super::{Activation, Entry, Frame, Jump, Machine, Outcome, Variable};
+use super::{Activation, Entry, Frame, Jump, Machine, Outcome, Variable, reasons};
+
 use crate::flow::Root;
 use crate::library::Role;
 use crate::resolve::{Callee, Choice, ClassId, Meaning, MethodId, Place, Type};
 use crate::syntax::{Code, MethodKind, Name, NodeId};
 
 const MAX_DEPTH: usize = 48;
+/// How many of a test's steps one call into production code may take.
+const MAX_CALL_STEPS: u32 = 4_000;
 
 pub type Arguments<'a> = SmallVec<[Value<'a>; 3]>;
 
@@ -53,7 +56,9 @@ impl<'a> Machine<'a> {
                 .and_then(|callee| self.enclosing_instance(frame.this, callee.class).object())
                 .map(Value::from),
         };
-        let call = Call { receiver, is_dropped, ..self.prepare_call(frame, id, name, arguments)? };
+        let mut call = self.written_call(frame, id, name);
+        (call.receiver, call.is_dropped) = (receiver, is_dropped);
+        self.eval_arguments(frame, arguments, &mut call)?;
         match target.map(|target| &frame.decl.node(target).code).zip(receiver.and_then(Value::object)) {
             Some((Code::Super(_), this)) => {
                 match call.callee.method.or_else(|| self.choose_in(call.callee.class?, &call)) {
@@ -61,31 +66,31 @@ impl<'a> Machine<'a> {
                     None => self.call_inherited(this, &call),
                 }
             }
-            _ => self.dispatch(call),
+            _ => self.dispatch(&call),
         }
     }
 
-    pub fn prepare_call(
-        &mut self,
-        frame: &Frame<'a>,
-        id: NodeId,
-        name: Name,
-        nodes: &[NodeId],
-    ) -> Outcome<'a, Call<'a>> {
-        let mut arguments = Arguments::new();
-        for &node in nodes {
-            arguments.push(self.eval(frame, node)?);
-        }
+    /// A call in source, still without its receiver and arguments.
+    #[inline]
+    pub fn written_call(&self, frame: &Frame<'a>, id: NodeId, name: Name) -> Call<'a> {
         let callee = frame.resolved.callee(id).unwrap_or(&NO_CALLEE);
         let (source, place, result) = (Some((frame.method, id)), self.place(frame, id), frame.resolved.ty(id));
-        Ok(Call { name, callee, receiver: None, arguments, source, place, result, is_dropped: false })
+        Call { name, callee, receiver: None, arguments: Arguments::new(), source, place, result, is_dropped: false }
+    }
+
+    pub fn eval_arguments(&mut self, frame: &Frame<'a>, nodes: &[NodeId], call: &mut Call<'a>) -> Outcome<'a, ()> {
+        for &node in nodes {
+            let argument = self.eval(frame, node)?;
+            call.arguments.push(argument);
+        }
+        Ok(())
     }
 
     /// A call that no source spells out.
     pub fn internal_call(
         &self,
         class: Option<ClassId>,
-        name: &str,
+        name: impl Into<Name>,
         arguments: Arguments<'a>,
         place: Place,
     ) -> Call<'a> {
@@ -104,7 +109,7 @@ impl<'a> Machine<'a> {
 
     /// Calls a method by name, as library code would.
     pub fn send(&mut self, receiver: Value<'a>, name: &str, arguments: &[Value<'a>], place: Place) -> Outcome<'a> {
-        self.dispatch(Call { receiver: Some(receiver), ..self.internal_call(None, name, arguments.into(), place) })
+        self.dispatch(&Call { receiver: Some(receiver), ..self.internal_call(None, name, arguments.into(), place) })
     }
 
     /// Calls the one method of a functional object.
@@ -113,7 +118,7 @@ impl<'a> Machine<'a> {
         self.for_alternatives(function, |machine, function| {
             let call =
                 Call { receiver: Some(function), ..machine.internal_call(None, "apply", arguments.into(), place) };
-            let Some(object) = function.object() else { return machine.dispatch(call) };
+            let Some(object) = function.object() else { return machine.dispatch(&call) };
             let (program, class) = (machine.program, machine.class_of(object));
             let declared = class
                 .filter(|&class| program[class].decl.name.is_empty())
@@ -133,28 +138,28 @@ impl<'a> Machine<'a> {
         })
     }
 
-    pub fn dispatch(&mut self, call: Call<'a>) -> Outcome<'a> {
+    pub fn dispatch(&mut self, call: &Call<'a>) -> Outcome<'a> {
         let is_static = |method: MethodId| self.program[method].decl.modifiers.is_static;
         if call.callee.owner.is_none()
             && call.callee.class.is_some()
             && call.callee.facts.is_some()
             && call.callee.method.is_some()
         {
-            return self.call_by_role(&call);
+            return self.call_by_role(call);
         }
         if let Some(method) = call.callee.method.filter(|&method| is_static(method)) {
-            return self.invoke(method, None, &call);
+            return self.invoke(method, None, call);
         }
-        let Some(receiver) = call.receiver else { return self.call_static(&call) };
+        let Some(receiver) = call.receiver else { return self.call_static(call) };
         self.steer(receiver, call.place);
         match receiver.data {
-            Data::Either(_) => self.for_alternatives(receiver, |machine, one| machine.dispatch(call.on(one))),
+            Data::Either(_) => self.for_alternatives(receiver, |machine, one| machine.dispatch(&call.on(one))),
             Data::Null if call.callee.role() != Some(Role::Ignore) => Err(self.throw("java.lang.NullPointerException")),
-            Data::Object(object) => self.call_object(object, &call),
+            Data::Object(object) => self.call_object(object, call),
             _ if call.callee.owner.is_none() && call.callee.class.is_some() && !receiver.data.is_known() => {
-                self.unfollowed(&self.candidates(&call), &call)
+                self.unfollowed(&self.candidates(call), call)
             }
-            _ => self.call_scalar(receiver, &call),
+            _ => self.call_scalar(receiver, call),
         }
     }
 
@@ -252,14 +257,34 @@ impl<'a> Machine<'a> {
     }
 
     pub fn invoke(&mut self, method: MethodId, this: Option<ObjectId>, call: &Call<'a>) -> Outcome<'a> {
+        let spare = self.steps_left.saturating_sub(MAX_CALL_STEPS);
+        if self.entry.is_some() || spare == 0 || self.program.is_test_code(method) {
+            return self.run_method(method, this, call);
+        }
+        // One long call, such as a parse, is given up without giving up the test.
+        let (doubt, mark, first_write) = (self.doubt, self.pending.len(), self.writes.len());
+        self.steps_left -= spare;
+        let ended = self.run_method(method, this, call);
+        self.steps_left += spare;
+        if !matches!(ended, Err(Jump::Stop(reasons::EFFORT))) {
+            return ended;
+        }
+        self.doubt = doubt;
+        self.pending.truncate(mark);
+        self.writes[first_write..].iter_mut().for_each(|write| write.is_certain = false);
+        self.give_up(&[method], &Call { receiver: this.map(Value::from), ..call.clone() }, reasons::EFFORT)
+    }
+
+    fn run_method(&mut self, method: MethodId, this: Option<ObjectId>, call: &Call<'a>) -> Outcome<'a> {
         let decl = &self.program[method].decl;
         let recurs = !self.is_certain() && self.stack.iter().filter(|active| active.method == method).count() > 1;
         let Some(body) = decl.body().filter(|_| self.stack.len() < MAX_DEPTH && !recurs) else {
             return self.unfollowed(&[method], &Call { receiver: this.map(Value::from), ..call.clone() });
         };
-        let arguments = self.gathered(method, call);
+        let gathered = decl.is_variadic.then(|| self.gathered(method, call));
+        let arguments = gathered.as_ref().unwrap_or(&call.arguments);
         let result = self.activate(method, this, call, |machine, frame| {
-            for (slot, &argument) in (0..decl.arity).zip(&arguments) {
+            for (slot, &argument) in (0..decl.arity).zip(arguments) {
                 machine.declare(frame, slot, argument);
             }
             let delegates = || decl.nodes.iter().any(|node| matches!(node.code, Code::Delegate { .. }));
@@ -278,9 +303,7 @@ impl<'a> Machine<'a> {
     /// The arguments, with the trailing ones of a variadic method in an array.
     fn gathered(&mut self, method: MethodId, call: &Call<'a>) -> Arguments<'a> {
         let (mut arguments, count) = (call.arguments.clone(), call.arguments.len());
-        if self.program[method].decl.is_variadic
-            && self.program.spreads(method, count, self.argument_type(call, count.saturating_sub(1)))
-        {
+        if self.program.spreads(method, count, self.argument_type(call, count.saturating_sub(1))) {
             let parameters = &self.program.signature(method).parameters;
             let ty = parameters[parameters.len() - 1];
             let rest =
@@ -303,6 +326,7 @@ impl<'a> Machine<'a> {
             method,
             decl: &program[method].decl,
             resolved: program.resolved(method),
+            file: program[program[method].class].file,
             this,
             base,
             is_test: program.is_test_code(method),
@@ -314,7 +338,10 @@ impl<'a> Machine<'a> {
             self.hand_to_fake(call);
         }
         self.locals.resize(base + frame.decl.locals.len(), Variable { value: Data::Unset.into(), born: self.clock });
-        self.stack.push(Activation { method, call: call.place });
+        let is_constructing = !frame.is_test
+            && (frame.decl.kind != MethodKind::Method
+                || self.stack.last().is_some_and(|caller| caller.is_constructing));
+        self.stack.push(Activation { method, call: call.place, is_test: frame.is_test, is_constructing });
         let result = self.landing(|jump| matches!(jump, Jump::Return(_)), |machine| run(machine, &frame));
         self.stack.pop();
         self.locals.truncate(base);
@@ -401,7 +428,7 @@ impl<'a> Machine<'a> {
             }
         };
         call.receiver = bound.or_else(|| (!is_static && !call.arguments.is_empty()).then(|| call.arguments.remove(0)));
-        self.dispatch(call)
+        self.dispatch(&call)
     }
 }
 

@@ -9,6 +9,7 @@ use super::value::{Data, Value};
 use super::{Jump, Machine, Outcome, Phase, reasons};
 use crate::flow::Root;
 use crate::flow::reach::has_callbacks;
+use crate::flow::summary::Writes;
 use crate::resolve::{Meaning, MethodId, Place};
 use crate::syntax::{Code, Name, Node, NodeId};
 
@@ -42,11 +43,33 @@ impl<'a> Machine<'a> {
 
     /// A call of the project's own code whose target is not known.
     pub fn unfollowed(&mut self, targets: &[MethodId], call: &Call<'a>) -> Outcome<'a> {
+        self.give_up(targets, call, reasons::UNFOLLOWED)
+    }
+
+    pub fn give_up(&mut self, targets: &[MethodId], call: &Call<'a>, reason: &'static str) -> Outcome<'a> {
         self.roots.extend(targets.iter().copied().map(Root::Method));
+        self.roots.extend(
+            call.receiver
+                .into_iter()
+                .flat_map(Value::objects)
+                .filter_map(|object| self.class_of(object))
+                .map(Root::Instance)
+                .collect::<Vec<_>>(),
+        );
+        // Code that is given no object can change only statics and what it makes itself, which is construction.
+        let is_given_objects = call.receiver.is_some() && call.name != "new"
+            || call
+                .arguments
+                .iter()
+                .any(|argument| matches!(argument.data, Data::Object(_) | Data::Either(_) | Data::Unknown));
+        let writes: Vec<Writes> =
+            targets.iter().map(|&method| self.flow.summaries.may_write(self.program, method)).collect();
         if self.phase == Phase::Body
-            && targets.iter().any(|&method| self.flow.summaries.may_write(self.program, method))
+            && (writes.contains(&Writes::Statics) || is_given_objects && writes.contains(&Writes::Objects))
         {
-            self.unknown = self.unknown.or(Some(reasons::UNFOLLOWED));
+            self.unknown = self.unknown.or(Some(reason));
+        }
+        if writes.contains(&Writes::Statics) {
             self.forget_statics();
         }
         call.receiver.into_iter().for_each(|receiver| self.escape(receiver));

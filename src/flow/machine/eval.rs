@@ -18,13 +18,21 @@ enum Target<'a> {
 }
 
 impl<'a> Machine<'a> {
+    /// The commonest node, a variable, is read in place and costs no step.
+    #[inline(always)]
     pub fn eval(&mut self, frame: &Frame<'a>, id: NodeId) -> Outcome<'a> {
-        self.spend(1)?;
+        match frame.decl.node(id).code {
+            Code::Local(slot) => Ok(self.locals[frame.base + slot as usize].value),
+            _ => self.eval_compound(frame, id),
+        }
+    }
+
+    fn eval_compound(&mut self, frame: &Frame<'a>, id: NodeId) -> Outcome<'a> {
+        self.spend(if self.is_certain() { 1 } else { 2 })?;
         match frame.decl.node(id).code {
             Code::Literal(literal) => {
                 Ok(Value { origin: Origin { is_input: frame.is_test, is_volatile: false }, ..constant(literal).into() })
             }
-            Code::Local(slot) => Ok(self.locals[frame.base + slot as usize].value),
             Code::Captured { method, slot } => Ok(self.captured(frame, method, slot)),
             Code::This(None) | Code::Super(None) => Ok(frame.this.map(Value::from).unwrap_or_default()),
             Code::This(Some(_)) | Code::Super(Some(_)) => {
@@ -85,6 +93,9 @@ impl<'a> Machine<'a> {
 
     /// The object itself, or the nearest one around it, that is an instance of the class.
     pub fn enclosing_instance(&self, from: Option<ObjectId>, class: Option<ClassId>) -> Value<'a> {
+        if let Some(this) = from.filter(|&this| class.is_some() && self[this].ty.class() == class) {
+            return this.into();
+        }
         let is_wanted = |&object: &ObjectId| {
             self[object].ty.class().zip(class).is_some_and(|(own, class)| self.program.inherits(own, class))
         };
@@ -146,7 +157,7 @@ impl<'a> Machine<'a> {
     }
 
     fn captured(&self, frame: &Frame<'a>, method: u32, slot: Slot) -> Value<'a> {
-        let owner = self.program.method_at(self.place(frame, NodeId(0)).file, method);
+        let owner = self.program.method_at(frame.file, method);
         let instances =
             std::iter::successors(frame.this.and_then(|this| self.instance(this)), |inner| self.instance(inner.outer?));
         let mut environments = instances.filter_map(|instance| instance.captured.as_ref());

@@ -80,7 +80,7 @@ impl<'a> Machine<'a> {
         let Some(first) = class.tests.first() else { return Ok(()) };
         let place = Place { file: self.program[class.class].file, span: self.program[class.class].decl.name_span };
         // The framework itself is test code at the bottom of the stack.
-        self.stack.push(Activation { method: first.method, call: place });
+        self.stack.push(Activation { method: first.method, call: place, is_test: true, is_constructing: false });
         self.mocks.has_strict_stubs = class.has_strict_stubs;
         for &instance in &class.instances {
             let object = self.instantiate(instance, place)?;

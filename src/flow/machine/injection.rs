@@ -32,6 +32,12 @@ impl<'a> Machine<'a> {
                         place,
                     )?;
                     self.set_field(test, field, value);
+                    if let Some(mock) =
+                        value.object().and_then(|object| self[object].mock).filter(|_| mark != Mark::Injected)
+                    {
+                        self.mocks.all[mock].is_bean =
+                            annotation.name.ends_with("Bean") || annotation.name.ends_with("InjectMock");
+                    }
                 }
             }
         }
@@ -51,7 +57,7 @@ impl<'a> Machine<'a> {
 
     /// The one instance that a container has of a type, if the project's components settle which class it is.
     pub fn bean(&mut self, ty: Type, place: Place) -> Outcome<'a> {
-        if let Some(mock) = self.mock_of_type(ty) {
+        if let Some(mock) = self.mock_of_type(ty, true) {
             return Ok(mock);
         }
         let program = self.program;
@@ -108,9 +114,11 @@ impl<'a> Machine<'a> {
             (Mark::Captor, ..) => return Ok(self.make(Body::Matcher(Matcher::Captor(Vec::new(), true)))),
             (Mark::Injected, ..) => return self.bean(ty, place),
             (Mark::Spy, Data::Null, _) if annotation.name.ends_with("Bean") => self.bean(ty, place)?,
-            (_, Data::Null, Some(class)) => {
-                self.assemble(class, |machine, ty, _| Ok(machine.mock_of_type(ty).unwrap_or(Data::Null.into())), place)?
-            }
+            (_, Data::Null, Some(class)) => self.assemble(
+                class,
+                |machine, ty, _| Ok(machine.mock_of_type(ty, false).unwrap_or(Data::Null.into())),
+                place,
+            )?,
             _ => present,
         };
         let Some((object, class)) = made.object().and_then(|object| Some((object, self.class_of(object)?))) else {
@@ -122,7 +130,7 @@ impl<'a> Machine<'a> {
         }
         for field in self.program.instance_fields(class).filter(|&field| !self.program[field].decl.modifiers.is_final) {
             if let Some(mock) =
-                self.mock_of_type(self.program.field_type(field)).filter(|mock| mock.object() != Some(object))
+                self.mock_of_type(self.program.field_type(field), false).filter(|mock| mock.object() != Some(object))
             {
                 self.set_field(object, field, mock);
             }
@@ -142,11 +150,18 @@ impl<'a> Machine<'a> {
     }
 
     /// The mock that fits a type. Where several do, Mockito goes by name, and they all escape.
-    fn mock_of_type(&mut self, ty: Type) -> Option<Value<'a>> {
+    fn mock_of_type(&mut self, ty: Type, is_bean: bool) -> Option<Value<'a>> {
         let fits = |mock: &Value<'a>| {
             !ty.is("java.lang.Object") && self.program.is_subtype(self.runtime_type(*mock), ty) == Some(true)
         };
-        let fitting: Vec<Value<'a>> = self.mock_objects().filter(fits).collect();
+        let fitting: Vec<Value<'a>> = self
+            .mocks
+            .all
+            .iter()
+            .filter(|mock| mock.is_bean == is_bean)
+            .map(|mock| mock.object.into())
+            .filter(fits)
+            .collect();
         if fitting.len() > 1 {
             fitting.into_iter().for_each(|mock| self.escape(mock));
             return Some(Data::Present.into());

@@ -23,6 +23,8 @@ pub struct Mock {
     pub object: ObjectId,
     pub style: Style,
     pub is_lenient: bool,
+    /// A container injects it in place of a real bean.
+    pub is_bean: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -101,7 +103,7 @@ impl<'a> Machine<'a> {
 
     pub fn attach_mock(&mut self, object: ObjectId, style: Style) -> Value<'a> {
         self[object].mock = Some(self.mocks.all.len());
-        self.mocks.all.push(Mock { object, style, is_lenient: false });
+        self.mocks.all.push(Mock { object, style, is_lenient: false, is_bean: false });
         Value::input(Data::Object(object))
     }
 
@@ -329,7 +331,8 @@ impl<'a> Machine<'a> {
     }
 
     fn verify(&mut self, mock: usize, call: &Call<'a>) -> Outcome<'a> {
-        if self[self.mocks.all[mock].object].has_escaped || self.mocks.all[mock].style == Style::Unmodelled { self.release_within_reach();
+        if self[self.mocks.all[mock].object].has_escaped || self.mocks.all[mock].style == Style::Unmodelled {
+            self.release_within_reach();
             call.arguments.iter().for_each(|&pattern| self.capture(pattern, Value::default(), false));
             call.arguments.iter().for_each(|&pattern| self.escape(pattern));
         }

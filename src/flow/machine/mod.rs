@@ -31,15 +31,16 @@ use bumpalo::Bump;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Flow, Root};
-use crate::resolve::{ClassId, FieldId, MethodId, Place, Program, Resolved};
+use crate::resolve::{ClassId, FieldId, FileId, MethodId, Place, Program, Resolved};
 use crate::syntax::{MethodDecl, Name, NodeId};
 use dependence::Dependences;
 pub use harness::run;
 use heap::{Object, ObjectId};
 use value::Value;
 
-/// How many nodes may be evaluated for a test's body and teardown, and again for its fixtures.
-const MAX_STEPS: u32 = 12_000;
+/// How many nodes may be evaluated for a test's body and teardown, and again for its fixtures. One that is evaluated
+/// in doubt counts twice, as it can prove little.
+const MAX_STEPS: u32 = 8_000;
 
 #[derive(Clone)]
 struct Machine<'a> {
@@ -79,7 +80,7 @@ struct Machine<'a> {
     /// The objects that the test has passed in, with how many entries had been made by then.
     inputs: Vec<(ObjectId, usize)>,
     handed_out: Vec<outputs::HandedOut>,
-    /// What was stored in escaped objects since the last call that could not be followed. It escapes with the next.
+    /// What was stored in statics and escaped objects since unseen code last ran. It escapes when that next runs.
     within_reach: Vec<Value<'a>>,
     roots: FxHashSet<Root>,
     unknown: Option<&'static str>,
@@ -99,6 +100,7 @@ struct Frame<'a> {
     method: MethodId,
     decl: &'a MethodDecl,
     resolved: &'a Resolved,
+    file: FileId,
     this: Option<ObjectId>,
     /// Where its variables start in `Machine::locals`.
     base: usize,
@@ -116,6 +118,9 @@ struct Activation {
     method: MethodId,
     /// Where it was called.
     call: Place,
+    is_test: bool,
+    /// Production code below it on the stack, or the method itself, is a constructor or an initializer.
+    is_constructing: bool,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -184,7 +189,8 @@ impl<'a> Machine<'a> {
             writes: Vec::new(),
             inputs: Vec::new(),
             handed_out: Vec::new(),
-            within_reach: Vec::new(), roots: FxHashSet::default(),
+            within_reach: Vec::new(),
+            roots: FxHashSet::default(),
             unknown: None,
             expects_exception: false,
             is_console_captured: false,
@@ -197,10 +203,10 @@ impl<'a> Machine<'a> {
     }
 
     fn place(&self, frame: &Frame<'a>, node: NodeId) -> Place {
-        self.program.place_in(frame.method, frame.decl.node(node).span)
+        Place { file: frame.file, span: frame.decl.node(node).span }
     }
 
     fn in_production(&self) -> bool {
-        self.stack.last().is_some_and(|top| !self.program.is_test_code(top.method))
+        self.stack.last().is_some_and(|top| !top.is_test)
     }
 }

@@ -5,14 +5,15 @@ use super::heap::{Body, Instance, ObjectId};
 use super::value::{Origin, Value};
 use super::{Frame, Machine, Outcome};
 use crate::resolve::{Base, ClassId, MethodId, Place};
-use crate::syntax::{Code, MethodKind, NodeId};
+use crate::syntax::{Code, MethodKind, NEW, NodeId};
 
 impl<'a> Machine<'a> {
     pub fn eval_creation(&mut self, frame: &Frame<'a>, id: NodeId) -> Outcome<'a> {
         let (Code::New { arguments, .. } | Code::Delegate { arguments, .. }) = &frame.decl.node(id).code else {
             return Ok(Value::default());
         };
-        let call = self.prepare_call(frame, id, "new".into(), arguments)?;
+        let mut call = self.written_call(frame, id, *NEW);
+        self.eval_arguments(frame, arguments, &mut call)?;
         if let Code::Delegate { to_super, .. } = frame.decl.node(id).code {
             let Some(this) = frame.this else { return Ok(Value::default()) };
             self.run_constructor(this, &call)?;
@@ -62,13 +63,13 @@ impl<'a> Machine<'a> {
         // A cycle of superclasses ends only here.
         self.spend(4)?;
         if let Some(parent) = self.program.superclass(class) {
-            self.run_constructor(object, &self.internal_call(Some(parent), "new", Arguments::new(), place))?;
+            self.run_constructor(object, &self.internal_call(Some(parent), *NEW, Arguments::new(), place))?;
         }
         self.initialize(object, class, place)
     }
 
     fn initialize(&mut self, object: ObjectId, class: ClassId, place: Place) -> Outcome<'a> {
-        let call = self.internal_call(None, "new", Arguments::new(), place);
+        let call = self.internal_call(None, *NEW, Arguments::new(), place);
         for initializer in self.initializers(class, false) {
             self.invoke(initializer, Some(object), &call)?;
         }

@@ -112,6 +112,7 @@ impl<'a> Machine<'a> {
 
     fn is_open_output(&self, write: &Write) -> bool {
         write.change == Change::Assignment
+            && write.entry.is_some_and(|entry| self.entries[entry].phase == Phase::Body)
             && write.supplier.is_some_and(|place| self.program[place.file].source.role == Role::Production)
             && write.is_certain
             && write.origin.is_input

@@ -57,6 +57,7 @@ impl<'a> Machine<'a> {
     /// A call that may run any part of the application.
     pub fn remote(&mut self, call: &Call<'a>) -> Outcome<'a> {
         self.roots.insert(Root::Application);
+        self.roots.extend(self.verbs_in_use().into_iter().map(Root::Requests));
         if self.phase == Phase::Body {
             self.unknown = self.unknown.or(Some(reasons::UNFOLLOWED));
         }

@@ -6,7 +6,7 @@ use super::value::{Data, Origin, Value};
 use super::{Frame, Machine, Outcome};
 use crate::flow::is_builder;
 use crate::resolve::{FieldId, Place, Type};
-use crate::syntax::{MethodKind, Name, NodeId};
+use crate::syntax::{Name, NodeId};
 
 /// A longer array is one joined element.
 const MAX_EXACT_LENGTH: i64 = 1_100;
@@ -39,17 +39,20 @@ pub enum Change {
 impl<'a> Machine<'a> {
     pub fn load(&mut self, target: Value<'a>, field: FieldId, place: Place) -> Outcome<'a> {
         self.steer(target, place);
-        self.for_alternatives(target, |machine, target| match target.data {
-            Data::Null => Err(machine.throw("java.lang.NullPointerException")),
-            Data::Object(object) => {
-                let value = machine.field_value(object, field);
-                if let Some(entry) = machine.entry {
-                    machine.dependences.note_reader(value.dependence, entry);
-                }
-                Ok(value)
-            }
-            _ => Ok(target.becoming(Data::Unknown).converted(machine.program.field_type(field))),
-        })
+        match target.data {
+            Data::Object(object) => Ok(self.load_from(object, field)),
+            Data::Either(_) => self.for_alternatives(target, |machine, one| machine.load(one, field, place)),
+            Data::Null => Err(self.throw("java.lang.NullPointerException")),
+            _ => Ok(target.becoming(Data::Unknown).converted(self.program.field_type(field))),
+        }
+    }
+
+    pub fn load_from(&mut self, object: ObjectId, field: FieldId) -> Value<'a> {
+        let value = self.field_value(object, field);
+        if let Some(entry) = self.entry {
+            self.dependences.note_reader(value.dependence, entry);
+        }
+        value
     }
 
     /// A field of something whose static type is not known, or an array's length.
@@ -154,14 +157,14 @@ impl<'a> Machine<'a> {
         value: Value<'a>,
         place: Place,
     ) -> Value<'a> {
-        let top = self.stack.last().copied().filter(|top| !self.program.is_test_code(top.method));
-        let caller = self.stack.iter().rev().nth(1).filter(|caller| !self.program.is_test_code(caller.method));
+        let top = self.stack.last().copied().filter(|top| !top.is_test);
+        let caller = self.stack.iter().rev().nth(1).filter(|caller| !caller.is_test);
         // A generated setter has no statement of its own, so its call stands for one.
         let place = top
             .map(|top| if self.program[top.method].decl.is_generated && caller.is_some() { top.call } else { place });
         let built = holder
             .and_then(|(object, _)| object)
-            .filter(|&object| self[object].entry == self.entry && self.phase == super::Phase::Body);
+            .filter(|&object| self.entry.is_some() && self[object].entry == self.entry);
         let node = self.dependences.write(value.dependence);
         self.writes.push(Write {
             holder,
@@ -172,12 +175,7 @@ impl<'a> Machine<'a> {
             supplier: built.zip(place).and_then(|(object, place)| self.supplier(object, place)),
             entry: self.entry,
             is_certain: self.is_certain(),
-            is_in_constructor: self
-                .stack
-                .iter()
-                .rev()
-                .take_while(|active| !self.program.is_test_code(active.method))
-                .any(|active| self.program[active.method].decl.kind != MethodKind::Method),
+            is_in_constructor: top.is_some_and(|top| top.is_constructing),
         });
         Value { dependence: node, ..value }
     }
@@ -190,7 +188,7 @@ impl<'a> Machine<'a> {
             let owner = program[active.method].class;
             let is_own_builder = program[owner].outer == Some(class) && is_builder(program, owner);
             if !program.inherits(class, owner) && !is_own_builder {
-                return (!program.is_test_code(active.method)).then_some(place);
+                return (!active.is_test).then_some(place);
             }
             place = active.call;
         }

@@ -1,5 +1,7 @@
 //! Spring's test clients: routes a request to its handler, and lets each expectation read its part of the response.
 
+use std::collections::BTreeSet;
+
 use super::calls::{Arguments, Call};
 use super::dependence::Use;
 use super::heap::{Body, ObjectId};
@@ -7,8 +9,10 @@ use super::outputs::Destination;
 use super::value::{Data, Value};
 use super::{Machine, Outcome};
 use crate::flow::routes::{self, Route};
+use crate::flow::{Root, reach};
 use crate::library::{Mark, Role};
 use crate::resolve::{Base, MethodId, Place};
+use crate::syntax::Name;
 
 #[derive(Debug, Clone, Copy)]
 pub enum Web<'a> {
@@ -97,6 +101,27 @@ impl<'a> Machine<'a> {
         Ok(self.make(Body::Web(next)))
     }
 
+    /// The HTTP verbs that the running test code names anywhere in its files. Any request may be a GET.
+    pub fn verbs_in_use(&self) -> Vec<Option<Name>> {
+        if self.in_production() {
+            return vec![None];
+        }
+        let files = self.stack.iter().map(|active| self.program.place_in(active.method, Default::default()).file);
+        let texts: Vec<String> = files
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .map(|file| self.program[file].source.text.to_lowercase())
+            .collect();
+        let is_named = |verb: &&str| {
+            texts
+                .iter()
+                .any(|text| ["(", "for", ",", "\"", ")"].iter().any(|after| text.contains(&format!("{verb}{after}"))))
+        };
+        let others = ["post", "put", "patch", "delete", "head", "options"].into_iter().filter(is_named);
+        let uploads = texts.iter().any(|text| text.contains("multipart(")).then_some("post");
+        others.chain(uploads).chain(["get"]).map(|verb| Some(verb.into())).collect()
+    }
+
     fn web(&self, value: Value<'a>) -> Option<Web<'a>> {
         if let Body::Web(web) = self[value.object()?].body { Some(web) } else { None }
     }
@@ -127,11 +152,7 @@ impl<'a> Machine<'a> {
                 .is_none_or(|given| given.iter().any(|&object| self.class_of(object) == Some(route.controller)))
         };
         let all = self.flow.routes.get_or_init(|| routes::all(self.program));
-        // A request that is meant to fail may be turned away before any handler, or part of the way through one.
-        let expected = self.expected_status(call).filter(|&status| status != Role::StatusOther);
-        let (Some(route), Some(status)) = (routes::find(all.iter().filter(serves), verb, url), expected) else {
-            return self.remote(call);
-        };
+        let Some(route) = routes::find(all.iter().filter(serves), verb, url) else { return self.remote(call) };
         let controller =
             match given.into_iter().flatten().find(|&object| self.class_of(object) == Some(route.controller)) {
                 Some(object) => object.into(),
@@ -140,26 +161,43 @@ impl<'a> Machine<'a> {
         let Some(controller) = controller.object().filter(|&object| self.instance(object).is_some()) else {
             return self.remote(call);
         };
-        for binder in self.program.effective_methods(route.controller).filter(|&method| {
-            self.program.method_has_mark(method, Mark::Bound) && !self.program.method_has_mark(method, Mark::Route)
-        }) {
-            let attribute = self.run_handler(controller, binder, call.place)?;
+        self.roots.insert(Root::Application);
+        let body = match self.expected_status(call).filter(|&status| status != Role::StatusOther) {
+            Some(status) => self.serve(route, controller, status, call.place)?,
+            // A request that is not known to succeed may be turned away before its handler, or part of the way through.
+            None => {
+                let attempt = |machine: &mut Self| {
+                    machine
+                        .serve(route, controller, Role::StatusOther, call.place)
+                        .inspect(|&body| machine.escape(body))
+                };
+                self.maybe(|machine| machine.catching(attempt).inspect(|&thrown| machine.escape(thrown)))?;
+                Value::default()
+            }
+        };
+        Ok(self.make(Body::Web(Web::Response { body, reads_body: false })))
+    }
+
+    /// Returns the body of the response.
+    fn serve(&mut self, route: &Route, controller: ObjectId, status: Role, place: Place) -> Outcome<'a> {
+        let program = self.program;
+        let is_binder = |&method: &MethodId| {
+            program.method_has_mark(method, Mark::Bound) && !program.method_has_mark(method, Mark::Route)
+        };
+        for binder in program.effective_methods(route.controller).filter(is_binder) {
+            let attribute = self.run_handler(controller, binder, place)?;
             self.escape(attribute);
         }
         self.redirects_at = (status == Role::StatusRedirect).then_some(self.stack.len() + 1);
-        let returned = self.run_handler(controller, route.handler, call.place);
+        let returned = self.run_handler(controller, route.handler, place);
         self.redirects_at = None;
-        let body = self.response_body(route, returned?);
-        Ok(self.make(Body::Web(Web::Response { body, reads_body: false })))
+        Ok(self.response_body(route, returned?))
     }
 
     fn run_handler(&mut self, controller: ObjectId, handler: MethodId, place: Place) -> Outcome<'a> {
         let arguments: Arguments<'a> =
             self.program.signature(handler).parameters.iter().map(|&ty| self.supplied(ty)).collect();
-        // Binding a request calls the setters of what it fills.
-        self.roots.extend(
-            self.program.signature(handler).parameters.iter().filter_map(|ty| ty.class()).map(crate::flow::Root::Class),
-        );
+        self.roots.extend(reach::bound_classes(self.program, handler));
         self.invoke(handler, Some(controller), &self.internal_call(None, "handle", arguments, place))
     }
 

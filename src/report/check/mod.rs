@@ -11,7 +11,7 @@ mod markdown;
 mod sarif;
 mod summary;
 mod terminal;
-mod text;
+pub(super) mod text;
 
 pub use text::{count, printable};
 

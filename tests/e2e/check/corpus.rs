@@ -25,14 +25,23 @@ fn what_depends_on_a_broken_file_is_unknown() {
     for test in report["tests"].as_array().unwrap() {
         assert_eq!(test["verdict"] == "unknown", test["id"].as_str().unwrap().contains("AccountTest"), "{test}");
     }
-    assert!(report["findings"].as_array().unwrap().iter().any(|finding| finding["field"] == "ledger.accounts.Budget.period"));
+    assert!(
+        report["findings"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .any(|finding| finding["field"] == "ledger.accounts.Budget.period")
+    );
 }
 
 #[test]
 fn a_test_that_cannot_be_read_may_close_any_gap_in_the_classes_that_it_names() {
     let has_gap = |project: &Scratch| project.run(&["check", "--format", "line"]).stdout.contains("Budget.period");
     assert!(has_gap(&Scratch::corpus("ledger")));
-    for (path, text) in [("src/test/kotlin/BudgetSpec.kt", "val budget = Budget()"), ("src/test/java/Broken.java", "class Broken { Budget budget")] {
+    for (path, text) in [
+        ("src/test/kotlin/BudgetSpec.kt", "val budget = Budget()"),
+        ("src/test/java/Broken.java", "class Broken { Budget budget"),
+    ] {
         let project = Scratch::corpus("ledger");
         assert!(!has_gap(project.write(path, text)), "{path}");
     }

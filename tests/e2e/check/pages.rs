@@ -13,7 +13,15 @@ const IMPORTS: &str = "package demo; import java.util.*; import java.util.functi
 const TEST_IMPORTS: &str = "import org.junit.jupiter.api.*; import org.junit.jupiter.api.extension.*; \
     import org.mockito.*; import org.mockito.junit.jupiter.*; import static org.mockito.Mockito.*; \
     import static org.junit.jupiter.api.Assertions.*; import static org.assertj.core.api.Assertions.assertThat;";
-const RULES: [&str; 7] = ["no-assertion", "vacuous-assertion", "unchecked-state", "unchecked-output", "unverified-effect", "unused-suppression", "unknown"];
+const RULES: [&str; 7] = [
+    "no-assertion",
+    "vacuous-assertion",
+    "unchecked-state",
+    "unchecked-output",
+    "unverified-effect",
+    "unused-suppression",
+    "unknown",
+];
 
 type Marks = BTreeSet<(String, u64, String)>;
 
@@ -37,13 +45,17 @@ pub fn lay_out(section: &str, project: &Scratch, module: &str) -> Marks {
 }
 
 fn reported(report: &serde_json::Value) -> Marks {
-    let mark = |item: &serde_json::Value, text: String| (item["path"].as_str().unwrap().to_owned(), item["line"].as_u64().unwrap(), text);
+    let mark = |item: &serde_json::Value, text: String| {
+        (item["path"].as_str().unwrap().to_owned(), item["line"].as_u64().unwrap(), text)
+    };
     let findings = report["findings"].as_array().unwrap().iter().map(|finding| {
         let field = finding["field"].as_str().unwrap_or_default().trim_start_matches("demo.");
         mark(finding, format!("{} {field}", finding["rule"].as_str().unwrap()))
     });
     let tests = report["tests"].as_array().unwrap().iter();
-    findings.chain(tests.filter(|test| test["verdict"] == "unknown").map(|test| mark(test, "unknown ".into()))).collect()
+    findings
+        .chain(tests.filter(|test| test["verdict"] == "unknown").map(|test| mark(test, "unknown ".into())))
+        .collect()
 }
 
 /// The title and text of each section that holds Java.

@@ -11,7 +11,8 @@ fn documented_layers() -> Vec<String> {
 
 #[test]
 fn the_architecture_page_lists_every_layer() {
-    let folders = fs::read_dir(repository().join("src")).unwrap().map(Result::unwrap).filter(|entry| entry.path().is_dir());
+    let folders =
+        fs::read_dir(repository().join("src")).unwrap().map(Result::unwrap).filter(|entry| entry.path().is_dir());
     let mut actual: Vec<String> = folders.map(|entry| entry.file_name().into_string().unwrap()).collect();
     let mut documented = documented_layers();
     actual.sort();
@@ -27,7 +28,11 @@ fn a_layer_imports_only_from_those_above_it() {
             let text = fs::read_to_string(file.path()).unwrap_or_default();
             let lower = layers[index + 1..].iter().find(|lower| text.contains(&format!("crate::{lower}::")));
             assert_eq!(lower, None, "{} imports from below", file.path().display());
-            assert!(layer == "syntax" || !text.contains("tree_sitter::"), "{} knows tree-sitter", file.path().display());
+            assert!(
+                layer == "syntax" || !text.contains("tree_sitter::"),
+                "{} knows tree-sitter",
+                file.path().display()
+            );
         }
     }
 }

@@ -9,12 +9,15 @@ fn check_beside_the_ledger(files: &[(&str, String)]) -> serde_json::Value {
         project.write(path, text);
     }
     let report = project.json(&["check"]);
-    assert!(report["findings"].as_array().unwrap().iter().any(|finding| finding["field"] == "ledger.accounts.Account.fees"));
+    assert!(
+        report["findings"].as_array().unwrap().iter().any(|finding| finding["field"] == "ledger.accounts.Account.fees")
+    );
     report
 }
 
 fn test_of(body: &str) -> (&'static str, String) {
-    let header = "import static org.junit.jupiter.api.Assertions.*; class LimitTest { @org.junit.jupiter.api.Test void t() {";
+    let header =
+        "import static org.junit.jupiter.api.Assertions.*; class LimitTest { @org.junit.jupiter.api.Test void t() {";
     ("src/test/java/LimitTest.java", format!("{header} {body} }} }}"))
 }
 
@@ -45,16 +48,22 @@ fn nesting_just_within_the_limit_is_followed() {
 #[test]
 fn cyclic_inheritance_ends() {
     let cycle = "class A extends B { int x; void set() { x = 1; } } class B extends A { B() { super(); } } class C extends C.D { class D extends C {} }";
-    let report = check_beside_the_ledger(&[("src/main/java/A.java", cycle.into()), test_of("A a = new A(); a.set(); assertNotNull(new C());")]);
+    let report = check_beside_the_ledger(&[
+        ("src/main/java/A.java", cycle.into()),
+        test_of("A a = new A(); a.set(); assertNotNull(new C());"),
+    ]);
     assert_eq!(verdict(&report), "unknown");
 }
 
 #[test]
 fn a_long_call_cycle_and_an_endless_loop_are_unknown_or_harmless() {
-    let methods: String = (0..10_000).map(|index| format!("int m{index}() {{ calls++; return m{}(); }}\n", (index + 1) % 10_000)).collect();
+    let methods: String = (0..10_000)
+        .map(|index| format!("int m{index}() {{ calls++; return m{}(); }}\n", (index + 1) % 10_000))
+        .collect();
     let ring = ("src/main/java/Ring.java", format!("class Ring {{ int calls; {methods} }}"));
     let report = check_beside_the_ledger(&[ring, test_of("Ring ring = new Ring(); assertEquals(1, ring.m0());")]);
     assert_eq!(verdict(&report), "unknown");
-    let loops = format!("int n = 0; {} n++; assertEquals(1, n);", "for (int i = 0; i < 70; i++) while (n >= 0)".repeat(20));
+    let loops =
+        format!("int n = 0; {} n++; assertEquals(1, n);", "for (int i = 0; i < 70; i++) while (n >= 0)".repeat(20));
     assert_eq!(verdict(&check_beside_the_ledger(&[test_of(&loops)])), "unknown");
 }

@@ -34,8 +34,12 @@ struct Style {
 
 fn models() -> impl Strategy<Value = Model> {
     let method = prop::collection::vec((0..FIELDS, prop::option::of(1..9)), 1..4);
-    let step = prop_oneof![(0..3_usize, 1..9).prop_map(|(method, argument)| Step::Call { method, argument }), (0..FIELDS).prop_map(|field| Step::Assert { field })];
-    (prop::collection::vec(method, 3), prop::collection::vec(prop::collection::vec(step, 1..6), 2..6)).prop_map(|(methods, tests)| Model { methods, tests })
+    let step = prop_oneof![
+        (0..3_usize, 1..9).prop_map(|(method, argument)| Step::Call { method, argument }),
+        (0..FIELDS).prop_map(|field| Step::Assert { field })
+    ];
+    (prop::collection::vec(method, 3), prop::collection::vec(prop::collection::vec(step, 1..6), 2..6))
+        .prop_map(|(methods, tests)| Model { methods, tests })
 }
 
 fn write(model: &Model, Style { prefix, separator, is_reversed }: Style) -> Scratch {
@@ -43,11 +47,15 @@ fn write(model: &Model, Style { prefix, separator, is_reversed }: Style) -> Scra
         if is_reversed {
             members.reverse();
         }
-        format!("import static org.junit.jupiter.api.Assertions.*; class {name} {{ {} }}", members.join(" ")).replace("; ", &format!(";{separator} "))
+        format!("import static org.junit.jupiter.api.Assertions.*; class {name} {{ {} }}", members.join(" "))
+            .replace("; ", &format!(";{separator} "))
     };
-    let fields = (0..FIELDS).map(|field| format!("private int {prefix}f{field}; int {prefix}get{field}() {{ return {prefix}f{field}; }}"));
+    let fields = (0..FIELDS)
+        .map(|field| format!("private int {prefix}f{field}; int {prefix}get{field}() {{ return {prefix}f{field}; }}"));
     let methods = model.methods.iter().enumerate().map(|(index, writes)| {
-        let statement = |&(field, guard): &(usize, Option<i32>)| format!("if (n > {}) {{ {prefix}f{field} += n; }}\n", guard.unwrap_or(0));
+        let statement = |&(field, guard): &(usize, Option<i32>)| {
+            format!("if (n > {}) {{ {prefix}f{field} += n; }}\n", guard.unwrap_or(0))
+        };
         format!("void {prefix}m{index}(int n) {{\n{} }}", writes.iter().map(statement).collect::<String>())
     });
     let tests = model.tests.iter().enumerate().map(|(index, steps)| {
@@ -55,7 +63,10 @@ fn write(model: &Model, Style { prefix, separator, is_reversed }: Style) -> Scra
             Step::Call { method, argument } => format!("{prefix}it.{prefix}m{method}({argument}); "),
             Step::Assert { field } => format!("assertTrue({prefix}it.{prefix}get{field}() >= 0); "),
         };
-        format!("@org.junit.jupiter.api.Test void t{index}() {{ Thing {prefix}it = new Thing(); {} }}", steps.iter().map(statement).collect::<String>())
+        format!(
+            "@org.junit.jupiter.api.Test void t{index}() {{ Thing {prefix}it = new Thing(); {} }}",
+            steps.iter().map(statement).collect::<String>()
+        )
     });
     let project = Scratch::empty();
     project.write("src/main/java/Thing.java", class("Thing", fields.chain(methods).collect()));
@@ -64,12 +75,18 @@ fn write(model: &Model, Style { prefix, separator, is_reversed }: Style) -> Scra
 }
 
 fn verdicts(project: &Scratch) -> Vec<String> {
-    project.json(&["check"])["tests"].as_array().unwrap().iter().map(|test| test["verdict"].as_str().unwrap().to_owned()).collect()
+    project.json(&["check"])["tests"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|test| test["verdict"].as_str().unwrap().to_owned())
+        .collect()
 }
 
 fn gap_lines(project: &Scratch) -> BTreeSet<u64> {
     let report = project.json(&["check"]);
-    let writes = report["findings"].as_array().unwrap().iter().filter_map(|finding| finding["writes"].as_array()).flatten();
+    let writes =
+        report["findings"].as_array().unwrap().iter().filter_map(|finding| finding["writes"].as_array()).flatten();
     writes.map(|write| write["line"].as_u64().unwrap()).collect()
 }
 
@@ -78,7 +95,9 @@ fn expected_verdict(model: &Model, steps: &[Step]) -> &'static str {
     let mut is_open = [false; FIELDS];
     for step in steps {
         match *step {
-            Step::Call { method, argument } => model.methods[method].iter().for_each(|&(field, guard)| is_open[field] |= argument > guard.unwrap_or(0)),
+            Step::Call { method, argument } => {
+                model.methods[method].iter().for_each(|&(field, guard)| is_open[field] |= argument > guard.unwrap_or(0))
+            }
             Step::Assert { field } => is_open[field] = false,
         }
     }
@@ -107,7 +126,9 @@ proptest! {
 }
 
 fn example_sections() -> Vec<String> {
-    let pages = ["state", "oracles", "services", "gaps"].into_iter().flat_map(|page| sections(&format!("tests/e2e/check/cases/{page}.md")));
+    let pages = ["state", "oracles", "services", "gaps"]
+        .into_iter()
+        .flat_map(|page| sections(&format!("tests/e2e/check/cases/{page}.md")));
     pages.map(|(_, section)| section).collect()
 }
 
@@ -143,7 +164,11 @@ fn damaged_java_never_crashes_the_analysis() {
             let mut pieces: Vec<&str> = section.split_inclusive(|letter: char| !letter.is_alphanumeric()).collect();
             for _ in 0..random.random_range(1..12) {
                 let at = random.random_range(0..pieces.len());
-                let is_alike = |other: &&str| other.len() > 1 && other.chars().last() == pieces[at].chars().last() && other.starts_with(char::is_uppercase) == pieces[at].starts_with(char::is_uppercase);
+                let is_alike = |other: &&str| {
+                    other.len() > 1
+                        && other.chars().last() == pieces[at].chars().last()
+                        && other.starts_with(char::is_uppercase) == pieces[at].starts_with(char::is_uppercase)
+                };
                 let alike: Vec<&str> = pieces.iter().copied().filter(is_alike).collect();
                 match alike.choose(&mut random) {
                     _ if pieces[at].contains(['`', '\n']) => {}

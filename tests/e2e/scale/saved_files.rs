@@ -15,7 +15,9 @@ fn findings_after(save: impl Fn(&str) -> Vec<u8>) -> String {
         fs::write(&path, save(&fs::read_to_string(&path).unwrap())).unwrap();
     }
     let report = project.json(&["check", "--strict"]);
-    let brief = |finding: &serde_json::Value| ["rule", "test", "path", "line", "field"].map(|key| finding[key].to_string()).join(" ") + "\n";
+    let brief = |finding: &serde_json::Value| {
+        ["rule", "test", "path", "line", "field"].map(|key| finding[key].to_string()).join(" ") + "\n"
+    };
     report["findings"].as_array().unwrap().iter().map(brief).collect()
 }
 
@@ -31,6 +33,12 @@ fn marks_line_endings_tabs_and_latin_1_comments_change_nothing() {
 
 #[test]
 fn unicode_names_work_like_any_other() {
-    let renamed = findings_after(|text| text.replace("fees", "gebühren").replace("account.", "口座.").replace("Account account", "Account 口座").replace("ledger.口座.", "ledger.account.").into());
+    let renamed = findings_after(|text| {
+        text.replace("fees", "gebühren")
+            .replace("account.", "口座.")
+            .replace("Account account", "Account 口座")
+            .replace("ledger.口座.", "ledger.account.")
+            .into()
+    });
     assert_eq!(renamed, findings_after(|text| text.into()).replace("fees", "gebühren"));
 }
