@@ -20,6 +20,7 @@ use crate::resolve::Program;
 pub use assertions::Assertions;
 pub use facts::{Check, Lapse, MockCall, Recipient, Site, Subject, TestFacts, Unchecked};
 pub use graph::{DefUseGraph, Link, Step, StepKind};
+pub use machine::is_logger_or_metric;
 pub use observers::{View, is_builder};
 pub use reach::{Root, has_callbacks};
 pub use suite::{Test, TestClass};

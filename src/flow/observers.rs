@@ -3,7 +3,9 @@
 use super::Flow;
 use crate::library::Role;
 use crate::resolve::{ClassId, FieldId, MethodId, Program, Type};
-use crate::syntax::{Code, MethodKind};
+use crate::syntax::{Code, MethodKind, Visibility};
+
+const CURSORS: [&str; 6] = ["Iterator", "Enumeration", "Spliterator", "Stream", "Reader", "Writer"];
 
 /// An object as a test holds it.
 #[derive(Debug, Clone, Copy)]
@@ -18,9 +20,13 @@ pub struct View {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Rank {
     Getter,
-    Field,
+    PublicField,
     Derived,
     NeedsArguments,
+    /// An iterator, a stream or an array copy, which takes more code to assert on.
+    Cursor,
+    /// Visible to the test, but no part of the class's interface.
+    Internal,
     HasEffects,
     Text,
 }
@@ -31,6 +37,7 @@ impl Flow<'_> {
         let program = &self.program;
         let Some(&field) = path.last() else { return Vec::new() };
         let mut found: Vec<(Rank, usize, String)> = Vec::new();
+        let interface = program[view.class].decl.modifiers.visibility;
         for (method, summary) in self.summaries.of_class(program, view.class) {
             let decl = &program[*method].decl;
             if summary.writes.contains(&field)
@@ -41,9 +48,13 @@ impl Flow<'_> {
                 continue;
             }
             let rank = match () {
+                () if decl.modifiers.visibility < interface => Rank::Internal,
                 () if returned_field(program, *method) == Some(field) => Rank::Getter,
                 () if decl.name == "toString" => Rank::Text,
                 () if !summary.writes.is_empty() => Rank::HasEffects,
+                () if decl.result.dimensions > 0 || CURSORS.iter().any(|cursor| decl.result.name.ends_with(cursor)) => {
+                    Rank::Cursor
+                }
                 () if decl.arity > 0 => Rank::NeedsArguments,
                 () => Rank::Derived,
             };
@@ -57,7 +68,12 @@ impl Flow<'_> {
             found.push((rank, vagueness, format!("{}({})", decl.name, parameters.join(", "))));
         }
         if path.len() == 1 && self.can_read(view, field) {
-            found.push((Rank::Field, 0, program[field].decl.name.to_string()));
+            let is_public = program[field].decl.modifiers.visibility == Visibility::Public;
+            found.push((
+                if is_public { Rank::PublicField } else { Rank::Internal },
+                4,
+                program[field].decl.name.to_string(),
+            ));
         }
         found.sort();
         found.into_iter().map(|(.., name)| name).collect()

@@ -309,7 +309,11 @@ fn edges<'n>(program: &Program<'_>, method: MethodId, nodes: impl Iterator<Item 
 /// What a reflective call may run. Most only find or read a member.
 pub fn reflection(program: &Program<'_>, method: MethodId, call: NodeId) -> Option<Root> {
     let (decl, resolved) = (&program[method].decl, program.resolved(method));
-    let Code::Call { target, name, arguments } = &decl.node(call).code else { return Some(Root::Reflection(None)) };
+    let (target, name, arguments) = match &decl.node(call).code {
+        Code::Call { target, name, arguments } => (*target, name, &arguments[..]),
+        Code::MethodRef { name, .. } => (None, name, &[][..]),
+        _ => return None,
+    };
     let is_null = |node: NodeId| {
         decl.subtree(node)
             .all(|(_, part)| matches!(part.code, Code::Cast { .. } | Code::Literal(crate::syntax::Literal::Null)))

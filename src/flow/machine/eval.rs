@@ -114,7 +114,7 @@ impl<'a> Machine<'a> {
         pattern: &Pattern,
     ) -> Outcome<'a> {
         let ty = self.written(frame, pattern.ty);
-        let known = if ty.is_unknown() { Some(true) } else { self.is_instance(value, ty) };
+        let known = if ty.is_unknown() || ty.primitive().is_some() { Some(true) } else { self.is_instance(value, ty) };
         let mut result = value.becoming(Data::truth(known));
         if let Some(slot) = pattern.binds {
             self.declare(frame, slot, value);

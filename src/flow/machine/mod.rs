@@ -36,6 +36,7 @@ use crate::syntax::{MethodDecl, Name, NodeId};
 use dependence::Dependences;
 pub use harness::run;
 use heap::{Object, ObjectId};
+pub use outputs::is_logger_or_metric;
 use value::Value;
 
 /// How many nodes may be evaluated for a test's body and teardown, and again for its fixtures. One that is evaluated

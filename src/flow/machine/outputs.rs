@@ -12,8 +12,9 @@ use super::value::Value;
 use super::{Machine, Phase};
 use crate::flow::reach::has_callbacks;
 use crate::flow::{Lapse, MockCall, Recipient, Subject, Unchecked, View, is_builder};
+use crate::library;
 use crate::project::Role;
-use crate::resolve::{ClassId, Type};
+use crate::resolve::{ClassId, Program, Type};
 use crate::syntax::MethodKind;
 
 #[derive(Debug, Clone, Copy)]
@@ -169,13 +170,15 @@ impl<'a> Machine<'a> {
             .unwrap_or_default()
     }
 
-    /// Loggers and metrics, whether a library's or the project's own.
     fn is_exempt_mock(&self, made: &Invocation<'a>) -> bool {
-        let name = self.mocked_type(made);
-        let facts = self.program.library.method(&name, &made.name);
-        let simple = name.rsplit(['.', '$']).next().unwrap_or_default();
-        facts.is_some_and(|facts| facts.role == crate::library::Role::Ignore)
-            || simple == "Log"
-            || ["Logger", "Metric", "MeterRegistry", "Tracer", "Telemetry"].iter().any(|word| simple.contains(word))
+        is_logger_or_metric(self.program, &self.mocked_type(made), &made.name)
     }
+}
+
+/// Whether a mock's method only logs or counts, be its type a library's or the project's own.
+pub fn is_logger_or_metric(program: &Program<'_>, owner: &str, method: &str) -> bool {
+    let simple = owner.rsplit(['.', '$']).next().unwrap_or_default();
+    program.library.method(owner, method).is_some_and(|facts| facts.role == library::Role::Ignore)
+        || simple == "Log"
+        || ["Logger", "Metric", "MeterRegistry", "Tracer", "Telemetry"].iter().any(|word| simple.contains(word))
 }

@@ -47,8 +47,7 @@ fn write(model: &Model, Style { prefix, separator, is_reversed }: Style) -> Scra
         if is_reversed {
             members.reverse();
         }
-        format!("import static org.junit.jupiter.api.Assertions.*; class {name} {{ {} }}", members.join(" "))
-            .replace("; ", &format!(";{separator} "))
+        format!("class {name} {{ {} }}", members.join(" ")).replace("; ", &format!(";{separator} "))
     };
     let fields = (0..FIELDS)
         .map(|field| format!("private int {prefix}f{field}; int {prefix}get{field}() {{ return {prefix}f{field}; }}"));
@@ -61,7 +60,7 @@ fn write(model: &Model, Style { prefix, separator, is_reversed }: Style) -> Scra
     let tests = model.tests.iter().enumerate().map(|(index, steps)| {
         let statement = |step: &Step| match step {
             Step::Call { method, argument } => format!("{prefix}it.{prefix}m{method}({argument}); "),
-            Step::Assert { field } => format!("assertTrue({prefix}it.{prefix}get{field}() >= 0); "),
+            Step::Assert { field } => format!("org.junit.Assert.assertTrue({prefix}it.{prefix}get{field}() >= 0); "),
         };
         format!(
             "@org.junit.jupiter.api.Test void t{index}() {{ Thing {prefix}it = new Thing(); {} }}",
