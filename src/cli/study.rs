@@ -118,7 +118,7 @@ fn measure(args: &Args, path: &Path, mutations: Option<&PathBuf>) -> Result<Subj
     }
     let survivors = mutants.as_ref().map(|mutants| Survivors::of(&project, &report, mutants));
     report.tests.retain(|test| project.selects(&test.location.path));
-    let classes = test_classes(&crate::resolve::Program::new(&project)?, &report.tests);
+    let classes = test_classes(analysis.program(), &report.tests);
     if trace.is_none() {
         let unknown = count(Counts::total(&classes).unknown as usize, "test");
         say(&format!(
