@@ -93,6 +93,10 @@ impl Scene<'_> {
     fn observers(&self, view: View, path: &[FieldId]) -> Vec<String> {
         let program = &self.traced.flow.program;
         let mut observers = self.traced.flow.observers(view, path);
+        if path.last().is_some_and(|&field| program.field_type(field).primitive().is_some()) {
+            // An iterator copies a count of modifications, and does not show it.
+            observers.retain(|observer| !observer.to_lowercase().contains("iterator("));
+        }
         if program[path[0]].decl.modifiers.is_static {
             let is_static = |name: &str| {
                 program

@@ -2,13 +2,14 @@
 
 mod freshness;
 mod lapses;
+mod unreached;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Case;
-use crate::flow::{Fault, Flow, Site, TestFacts};
-use crate::resolve::{ClassId, FieldId, FileId, MethodId};
+use crate::flow::{Flow, Site, TestFacts};
+use crate::resolve::{ClassId, FieldId, FileId};
 use crate::trace::{Origin, Outcome, SiteKind, TestTrace, Trace};
 use freshness::Freshness;
 
@@ -52,7 +53,7 @@ pub(super) fn overlay(flow: &Flow<'_>, trace: &Trace, cases: &mut [Case]) -> Ove
             case.facts = traced.facts(case, run);
         }
     });
-    traced.add_unreached(cases, &fresh);
+    unreached::add(program, cases, &fresh);
     let (passed, fresh) = (passed.iter().flatten().count(), fresh.iter().flatten().count());
     let enabled = cases.iter().filter(|case| !case.test.is_disabled).count();
     Overlay { notes: vec![note(enabled.max(passed), passed, fresh)], noticed: traced.noticed_elsewhere(cases) }
@@ -93,23 +94,6 @@ impl<'a> Traced<'a> {
             noticed.extend(self.lines_run_by(run));
         }
         noticed
-    }
-
-    /// An inherited test may take another path in each class, so an assertion must have run in none of them.
-    fn add_unreached(&self, cases: &mut [Case], runs: &[Option<&TestTrace>]) {
-        let mut idle: FxHashMap<MethodId, Vec<u32>> = FxHashMap::default();
-        for (case, run) in cases.iter().zip(runs) {
-            let lines = run.map_or(&[][..], |run| &run.idle_assertions);
-            idle.entry(case.test.method).or_insert_with(|| lines.to_vec()).retain(|line| lines.contains(line));
-        }
-        let program = &self.flow.program;
-        for Case { test, assertions, .. } in cases {
-            let (lines, body) = (&idle[&test.method], program.place_in(test.method, program[test.method].decl.span));
-            let unreached = assertions.sound.extract_if(.., |place| {
-                place.file == body.file && body.span.contains(place.span) && lines.contains(&program.line(*place))
-            });
-            assertions.faulty.extend(unreached.map(|place| (place, Fault::NotReached)));
-        }
     }
 
     fn noticed(&self, run: &TestTrace) -> Vec<Site> {

@@ -10,7 +10,7 @@ fn instrumented_libraries_verify_and_work() {
     let project = Scratch::corpus("slices-jars");
     expect(0, Command::new("mvn").args(["-B", "-q", "dependency:unpack-dependencies"]).current_dir(project.root()));
     let run = expect(0, &mut brisk(&project, &["trace"]));
-    assert!(run.stderr.contains("2 passed") && !run.stderr.contains("missing from the trace"), "{run:#?}");
+    assert!(run.stdout.contains("2 passed") && !run.stderr.contains("missing from the trace"), "{run:#?}");
     let total = &project.json(&["coverage"])["total"];
     assert!(total["executable"].as_u64() > Some(150_000) && total["checked"].as_u64() > Some(1_000), "{total}");
 }

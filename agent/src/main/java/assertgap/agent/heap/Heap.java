@@ -117,10 +117,13 @@ public final class Heap {
                 buckets[bucket] = dead.nextInBucket;
             } else {
                 Shadow before = buckets[bucket];
-                while (before.nextInBucket != dead) {
+                while (before != null && before.nextInBucket != dead) {
                     before = before.nextInBucket;
                 }
-                before.nextInBucket = dead.nextInBucket;
+                // A stack overflow in the middle of growing the table may have dropped it.
+                if (before != null) {
+                    before.nextInBucket = dead.nextInBucket;
+                }
             }
             size--;
         }

@@ -77,8 +77,9 @@ final class SetTable {
         }
         sets[firstFree] = set;
         hashes[firstFree] = hash;
-        place(firstFree);
+        // Before any call, since a test may be overflowing its stack on purpose.
         count++;
+        place(firstFree);
         bytes += size(set);
         return firstFree;
     }

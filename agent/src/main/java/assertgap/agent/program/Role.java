@@ -1,6 +1,6 @@
 package assertgap.agent.program;
 
-/** What a library method does. A method may have several roles; {@code docs/agent.md} describes them. */
+/** What a library method does. A method may have several roles; {@code src/library/data/agent.toml} gives most of them. */
 public enum Role {
     ASSERTS,
     FAILS,

@@ -25,6 +25,8 @@ public final class Entries {
         frame.self = self;
         frame.selfShadow = self == parent.self ? parent.selfShadow : null;
         frame.line = Line.NONE;
+        frame.early = null;
+        frame.call.site = null;
         frame.lastNeeded = Labels.EMPTY;
         frame.initialising = parent.initialising || method.isInitialiser;
         boolean constructsTest = method.isTest && method.isConstructor;

@@ -1,0 +1,38 @@
+//! Finds the assertions that never ran, where their author expected them to.
+
+use rustc_hash::FxHashMap;
+
+use crate::flow::Fault;
+use crate::resolve::{MethodId, Place, Program};
+use crate::rules::Case;
+use crate::syntax::{Code, MethodDecl, Span};
+use crate::trace::TestTrace;
+
+/// An inherited test may take another path in each class, so an assertion must have run in none of them.
+pub(super) fn add(program: &Program<'_>, cases: &mut [Case], runs: &[Option<&TestTrace>]) {
+    let mut idle: FxHashMap<MethodId, Vec<u32>> = FxHashMap::default();
+    for (case, run) in cases.iter().zip(runs) {
+        let lines = run.map_or(&[][..], |run| &run.idle_assertions);
+        idle.entry(case.test.method).or_insert_with(|| lines.to_vec()).retain(|line| lines.contains(line));
+    }
+    for Case { test, assertions, .. } in cases {
+        let (decl, lines) = (&program[test.method].decl, &idle[&test.method]);
+        let body = program.place_in(test.method, decl.span);
+        let is_unreached = |place: &mut Place| {
+            let is_own = place.file == body.file && body.span.contains(place.span);
+            is_own && lines.contains(&program.line(*place)) && !is_optional(decl, place.span)
+        };
+        // Those that follow the first nearly always share its cause.
+        let first = assertions.sound.extract_if(.., is_unreached).min_by_key(|place| place.span.start);
+        assertions.faulty.extend(first.map(|place| (place, Fault::NotReached)));
+    }
+}
+
+/// The test provides for not reaching it: it can return earlier, or has an `else` or other cases.
+fn is_optional(decl: &MethodDecl, assertion: Span) -> bool {
+    decl.nodes.iter().any(|node| match node.code {
+        Code::Return(None) => node.span.end <= assertion.start,
+        Code::If { otherwise: Some(_), .. } | Code::Switch { .. } => node.span.contains(assertion),
+        _ => false,
+    })
+}
