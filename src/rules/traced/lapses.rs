@@ -1,7 +1,9 @@
 //! Turns a trace's events into lapses, applying the exemptions that need source code: builders and observers.
 
 use super::Traced;
-use crate::flow::{Lapse, MockCall, Recipient, Subject, Unchecked, View, has_callbacks, is_builder};
+use crate::flow::{
+    Lapse, MockCall, Recipient, Subject, Unchecked, View, has_callbacks, is_builder, is_logger_or_metric,
+};
 use crate::resolve::{ClassId, FieldId, Place, Type};
 use crate::rules::Case;
 use crate::syntax::Code;
@@ -125,14 +127,11 @@ impl Scene<'_> {
         Some(Subject::Output { unchecked, recipient })
     }
 
-    /// None for a project's own loggers and metrics; the agent leaves out a library's.
+    /// None for loggers and metrics.
     fn mock_call(&self, method: &str) -> Option<MockCall> {
         let program = &self.traced.flow.program;
-        let (owner, _) = method.rsplit_once('.')?;
-        let simple = owner.rsplit(['.', '$']).next()?;
-        if simple == "Log"
-            || ["Logger", "Metric", "MeterRegistry", "Tracer", "Telemetry"].iter().any(|word| simple.contains(word))
-        {
+        let (owner, name) = method.rsplit_once('.')?;
+        if is_logger_or_metric(program, owner, name) {
             return None;
         }
         let is_of_owner = |ty: Type| match ty.class() {
