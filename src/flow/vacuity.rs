@@ -2,7 +2,8 @@
 
 use super::oracles::Scan;
 use crate::library::{Mark, Message, Role};
-use crate::syntax::{Catch, Code, Literal, NodeId, Span, Try};
+use crate::resolve::{MethodId, Resolved};
+use crate::syntax::{Catch, Code, Literal, MethodDecl, NodeId, Span, Try};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fault {
@@ -10,6 +11,7 @@ pub enum Fault {
     Uncollected,
     Swallowed,
     NeverRun,
+    OtherThread,
     EmptyLambda,
     Constant,
     SelfComparison,
@@ -23,27 +25,40 @@ pub enum Fault {
 impl Fault {
     /// Beside a real assertion these are idioms or harmless, such as `assertTrue(true)` in an expected handler.
     pub fn matters_only_alone(self) -> bool {
-        matches!(self, Self::Constant | Self::SelfComparison | Self::NeverNull | Self::MatchesAnything | Self::OwnStub)
+        matches!(
+            self,
+            Self::OtherThread
+                | Self::Constant
+                | Self::SelfComparison
+                | Self::NeverNull
+                | Self::MatchesAnything
+                | Self::OwnStub
+        )
     }
 }
 
 /// The spans in which no oracle can fail the test.
 pub fn dead_zones(scan: &Scan<'_>) -> Vec<(Span, Fault)> {
-    let zone = |code: &Code| match *code {
-        Code::Try(ref attempt) if swallows_failures(scan, attempt) => Some((attempt.body, Fault::Swallowed)),
-        Code::Declare { slot, value: Some(value) }
-            if matches!(scan.code(value), Code::Lambda { .. }) && is_unused(scan, slot) =>
-        {
-            Some((value, Fault::NeverRun))
+    let mut zones: Vec<(NodeId, Fault)> = Vec::new();
+    for (id, node) in scan.decl.numbered_nodes() {
+        let is_lambda = |value: NodeId| matches!(scan.code(value), Code::Lambda { .. });
+        match node.code {
+            Code::Try(ref attempt) => {
+                zones.extend(swallowed(scan, attempt).into_iter().map(|zone| (zone, Fault::Swallowed)))
+            }
+            Code::Declare { slot, value: Some(value) } if is_lambda(value) && is_unused(scan, slot) => {
+                zones.push((value, Fault::NeverRun))
+            }
+            Code::New { ref arguments, .. } if scan.resolved.ty(id).is("java.lang.Thread") => {
+                zones.extend(
+                    arguments.iter().filter(|&&argument| is_lambda(argument)).map(|&task| (task, Fault::OtherThread)),
+                );
+            }
+            Code::Discard(call) if drops_a_future(scan, call) => zones.push((call, Fault::OtherThread)),
+            _ => {}
         }
-        _ => None,
-    };
-    scan.decl
-        .nodes
-        .iter()
-        .filter_map(|node| zone(&node.code))
-        .map(|(node, fault)| (scan.decl.node(node).span, fault))
-        .collect()
+    }
+    zones.into_iter().map(|(node, fault)| (scan.decl.node(node).span, fault)).collect()
 }
 
 /// Whether an expression whose value is dropped begins an oracle and checks nothing.
@@ -61,7 +76,6 @@ pub fn is_unfinished(scan: &Scan<'_>, value: NodeId) -> bool {
     (scan.role(value).is_some_and(Role::is_unfinished) || is_custom_entry(value))
         && calls().any(starts)
         && !calls().any(checks)
-        && !has_oracle(scan, value)
 }
 
 pub fn of_oracle(scan: &Scan<'_>, oracle: NodeId) -> Option<Fault> {
@@ -158,7 +172,7 @@ fn has_fixed_equality(scan: &Scan<'_>, oracle: NodeId, value: NodeId) -> bool {
 fn is_call_on_mock(scan: &Scan<'_>, node: NodeId) -> bool {
     let Code::Call { target: Some(target), .. } = *scan.code(node) else { return false };
     // A mock that is given settings may run real code.
-    let is_plain_mock = |made: NodeId, decl: &crate::syntax::MethodDecl, resolved: &crate::resolve::Resolved| {
+    let is_plain_mock = |made: NodeId, decl: &MethodDecl, resolved: &Resolved| {
         resolved.callee(made).and_then(|callee| callee.role()) == Some(Role::Mock)
             && matches!(&decl.node(made).code, Code::Call { arguments, .. } if arguments.len() <= 1)
     };
@@ -200,7 +214,7 @@ fn has_only_idle_lambdas(scan: &Scan<'_>, oracle: NodeId) -> bool {
     !arguments.is_empty() && arguments.iter().all(is_idle)
 }
 
-fn only_creates(scan: &Scan<'_>, method: crate::resolve::MethodId) -> bool {
+fn only_creates(scan: &Scan<'_>, method: MethodId) -> bool {
     let decl = &scan.program[method].decl;
     decl.modifiers.is_static && !decl.nodes.iter().any(|node| matches!(node.code, Code::Call { .. }))
 }
@@ -210,17 +224,56 @@ fn is_unused(scan: &Scan<'_>, slot: u32) -> bool {
     !has_inner_class && !scan.decl.nodes.iter().any(|node| matches!(node.code, Code::Local(used) if used == slot))
 }
 
-fn swallows_failures(scan: &Scan<'_>, attempt: &Try) -> bool {
-    let catches = |catch: &Catch, names: &[&str]| {
-        catch.types.iter().any(|ty| names.contains(&ty.name.trim_start_matches("java.lang.")))
+fn drops_a_future(scan: &Scan<'_>, call: NodeId) -> bool {
+    let is_concurrent = scan
+        .resolved
+        .callee(call)
+        .and_then(|callee| callee.owner)
+        .is_some_and(|owner| owner.starts_with("java.util.concurrent."));
+    is_concurrent && matches!(scan.code(call), Code::Call { name, .. } if name == "submit" || name == "runAsync")
+}
+
+/// The parts of a `try` whose failures its handlers drop.
+fn swallowed(scan: &Scan<'_>, attempt: &Try) -> Vec<NodeId> {
+    // The first handler that may catch a failure decides, and it drops it only if it surely catches it.
+    let drops = |may_catch: &dyn Fn(&str) -> bool, sure: &[&str]| {
+        let names = |catch: &Catch| {
+            catch.types.iter().map(|ty| ty.name.as_str().trim_start_matches("java.lang.")).collect::<Vec<_>>()
+        };
+        let first = attempt
+            .catches
+            .iter()
+            .find(|catch| names(catch).into_iter().any(|name| sure.contains(&name) || may_catch(name)));
+        first.is_some_and(|catch| names(catch).iter().any(|name| sure.contains(name)) && only_logs(scan, catch))
     };
-    let Some(handler) = attempt.catches.iter().find(|catch| {
-        catches(catch, &["Throwable", "Error"])
-            || catch.types.iter().any(|ty| ty.name.contains("Assertion") || ty.name.ends_with("ComparisonFailure"))
-    }) else {
-        return false;
+    let drops_errors = drops(
+        &|name| name.contains("Assertion") || name.ends_with("ComparisonFailure"),
+        &["Throwable", "Error", "AssertionError"],
+    );
+    // Awaitility fails with a runtime exception.
+    let drops_timeouts =
+        drops(&|name| name.ends_with("TimeoutException"), &["Throwable", "Exception", "RuntimeException"]);
+    let is_wait = |&id: &NodeId| {
+        scan.resolved.callee(id).and_then(|callee| callee.owner).is_some_and(|owner| owner.contains("awaitility"))
+            && scan.is_oracle(id)
     };
-    let only_logs = scan.decl.subtree(handler.body).all(|(id, node)| match node.code {
+    let waits: Vec<NodeId> = scan.decl.subtree(attempt.body).map(|(id, _)| id).filter(is_wait).collect();
+    // `try { check(); throw … } catch (AssertionError expected)` tests that the check fails.
+    let leaves = scan.decl.subtree(attempt.body).any(|(_, node)| match node.code {
+        Code::Return(_) | Code::Break(_) => true,
+        Code::Throw(_) => !drops_timeouts,
+        _ => false,
+    });
+    match () {
+        () if leaves => Vec::new(),
+        () if drops_errors && (drops_timeouts || waits.is_empty()) => vec![attempt.body],
+        () if drops_timeouts => waits,
+        () => Vec::new(),
+    }
+}
+
+fn only_logs(scan: &Scan<'_>, handler: &Catch) -> bool {
+    scan.decl.subtree(handler.body).all(|(id, node)| match node.code {
         Code::Call { .. } => matches!(scan.role(id), Some(Role::Ignore | Role::Pure)),
         Code::Throw(_)
         | Code::Return(_)
@@ -231,17 +284,5 @@ fn swallows_failures(scan: &Scan<'_>, attempt: &Try) -> bool {
         | Code::Continue(_)
         | Code::New { .. } => false,
         _ => true,
-    });
-    // `try { check(); throw … } catch (AssertionError expected)` tests that the check fails.
-    let leaves = |(_, node): (NodeId, &crate::syntax::Node)| {
-        matches!(node.code, Code::Return(_) | Code::Break(_))
-            || matches!(node.code, Code::Throw(_)) && !catches(handler, &["Throwable"])
-    };
-    let waits = |(id, _)| {
-        matches!(scan.code(id), Code::Call { name, .. } if name.starts_with("until"))
-            && !catches(handler, &["Throwable"])
-    };
-    only_logs
-        && catches(handler, &["Throwable", "Error", "AssertionError"])
-        && !scan.decl.subtree(attempt.body).any(|node| leaves(node) || waits(node))
+    })
 }

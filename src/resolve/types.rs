@@ -176,9 +176,12 @@ impl Program<'_> {
 }
 
 fn any_of(answers: impl Iterator<Item = Option<bool>>) -> Option<bool> {
-    answers.fold(Some(false), |so_far, answer| match (so_far, answer) {
-        (Some(true), _) | (_, Some(true)) => Some(true),
-        (Some(false), answer) => answer,
-        (None, _) => None,
-    })
+    let mut so_far = Some(false);
+    for answer in answers {
+        if answer == Some(true) {
+            return answer;
+        }
+        so_far = so_far.and(answer);
+    }
+    so_far
 }

@@ -27,13 +27,18 @@ fn texts(fault: Fault) -> [&'static str; 3] {
         ],
         Fault::Swallowed => [
             "a `catch` swallows the failure of this assertion",
-            "its `AssertionError` is caught and dropped",
+            "its failure is caught and dropped",
             "catch only the exception that you expect, or use `assertThrows`",
         ],
         Fault::NeverRun => [
             "this assertion is in a lambda that nothing runs",
             "never runs",
             "call the lambda, or move the assertion out of it",
+        ],
+        Fault::OtherThread => [
+            "this assertion fails on another thread, where the test never hears of it",
+            "its failure is lost",
+            "keep the `Future` and call `get()`, or assert after the thread ends",
         ],
         Fault::EmptyLambda => [
             "this assertion's lambda asserts nothing",

@@ -220,7 +220,11 @@ impl<'a> Machine<'a> {
         };
         let Some(code) = call.arguments.iter().copied().find(is_code) else { return Ok(Value::default()) };
         let mut thrown = self.catching(|machine| machine.apply(code, &[], call.place))?;
-        if role == Role::AssertThrows && thrown.data == Data::Null {
+        let expects_none = call
+            .receiver
+            .and_then(Value::object)
+            .is_some_and(|chain| matches!(self[chain].body, Body::Chain { subject, .. } if subject.data == Data::Null));
+        if role == Role::AssertThrows && thrown.data == Data::Null && !expects_none {
             // A failure that no model knows of, so the code did not really run to its end.
             self.unknown = self.unknown.or(Some(reasons::DISAGREES));
             self.doubt_entries_since(call.place);
@@ -236,6 +240,7 @@ impl<'a> Machine<'a> {
             (Role::Begin | Role::HoldMock, &[code]) if self.is_closure(code) && call.name.ends_with("Code") => {
                 chain.subject = self.catching(|machine| machine.apply(code, &[], call.place))?;
             }
+            (Role::Begin, []) if call.name.ends_with("NoException") => chain.subject = Data::Null.into(),
             (Role::Begin | Role::HoldMock, &[subject]) => chain.subject = subject,
             (Role::HoldMock, mocks) => chain.subject = self.make_list(mocks.to_vec()),
             (Role::Describe, _) => {}

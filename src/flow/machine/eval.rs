@@ -93,7 +93,10 @@ impl<'a> Machine<'a> {
 
     /// The object itself, or the nearest one around it, that is an instance of the class.
     pub fn enclosing_instance(&self, from: Option<ObjectId>, class: Option<ClassId>) -> Value<'a> {
-        if let Some(this) = from.filter(|&this| class.is_some() && self[this].ty.class() == class) {
+        // A lambda is `this` in the default methods of its interface.
+        if let Some(this) = from
+            .filter(|&this| class.is_some() && (self[this].ty.class() == class || self[this].ty.base == Base::Lambda))
+        {
             return this.into();
         }
         let is_wanted = |&object: &ObjectId| {

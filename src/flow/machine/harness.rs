@@ -1,5 +1,7 @@
 //! Runs the tests of a class as its framework would: instances, fixtures, body and teardown.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use bumpalo::Bump;
 
 use super::calls::Arguments;
@@ -17,16 +19,21 @@ use crate::syntax::MethodKind;
 pub fn run(flow: &Flow<'_>, class: &TestClass) -> Vec<TestFacts> {
     let arena = Bump::new();
     let mut prepared = Machine::new(flow, &arena);
-    let ready = prepared.prepare(class);
+    let ready = contained(|| prepared.prepare(class));
     let facts = |test: &Test| {
         if test.is_disabled {
             return TestFacts { unknown: Some(reasons::SKIPPED), ..TestFacts::default() };
         }
         ready
-            .and_then(|()| prepared.clone().test(class, test))
+            .and_then(|()| contained(|| prepared.clone().test(class, test)))
             .unwrap_or_else(|jump| unfollowed(flow, class, test, jump))
     };
     class.tests.iter().map(facts).collect()
+}
+
+/// A fault of ours in one test must not cost a commit hook the verdicts of all the others.
+fn contained<'a, T>(run: impl FnOnce() -> Outcome<'a, T>) -> Outcome<'a, T> {
+    catch_unwind(AssertUnwindSafe(run)).unwrap_or(Err(Jump::Stop(reasons::INTERNAL)))
 }
 
 /// The facts of a test that could not be followed to its end: it may run and notice all that it can reach.

@@ -148,6 +148,21 @@ impl<'a> Container<'a> {
         Value { dependence: self.state, ..data.into() }
     }
 
+    /// The code that ran since a position was found may have changed the container, so these three check it again.
+    pub fn set(&mut self, position: usize, item: Value<'a>) {
+        self.items.get_mut(position).filter(|_| self.is_exact).into_iter().for_each(|held| *held = item);
+    }
+
+    pub fn insert(&mut self, position: usize, item: Value<'a>) {
+        self.items.insert(position.min(self.items.len()), item);
+    }
+
+    pub fn remove(&mut self, position: usize) {
+        for part in [&mut self.items, &mut self.keys].into_iter().filter(|part| position < part.len()) {
+            part.remove(position);
+        }
+    }
+
     pub fn size(&self) -> Option<usize> {
         self.is_exact.then_some(self.items.len())
     }

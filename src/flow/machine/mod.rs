@@ -159,6 +159,7 @@ mod reasons {
     pub const UNFOLLOWED: &str = "calls code that cannot be followed";
     pub const CONDITION: &str = "a write depends on an undecided condition";
     pub const ESCAPED: &str = "a library has the written object";
+    pub const INTERNAL: &str = "an error in assertgap";
     pub const ORDERED: &str = "a later test may check its writes";
 }
 

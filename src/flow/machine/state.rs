@@ -273,7 +273,7 @@ impl<'a> Machine<'a> {
         match position.zip(old) {
             Some((position, old)) => {
                 let new = self.stored(self[array].born, old, written);
-                self.container_mut(array).into_iter().for_each(|container| container.items[position] = new);
+                self.container_mut(array).into_iter().for_each(|container| container.set(position, new));
             }
             None => self.add_vaguely(array, None, written),
         }
@@ -295,13 +295,16 @@ impl<'a> Machine<'a> {
         else {
             return Ok(None);
         };
-        let (is_exact, length) = (container.is_exact, container.length);
+        let (size, length) = (container.size(), container.length);
         self.dependences.mark(length.dependence, Use::Steered, place);
         match (index.integer(), length.integer()) {
             (Some(index), Some(length)) if !(0..length).contains(&index) => {
                 Err(self.throw("java.lang.ArrayIndexOutOfBoundsException"))
             }
-            (index, _) => Ok(Some((object, index.filter(|_| is_exact).map(|index| index as usize)))),
+            (index, _) => Ok(Some((
+                object,
+                index.map(|index| index as usize).filter(|&index| size.is_some_and(|size| index < size)),
+            ))),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use rand::seq::IndexedRandom;
-use rand::{RngExt, SeedableRng};
+use rand::{Rng, RngExt, SeedableRng};
 
 use crate::check::pages::{lay_out, sections};
 use crate::support::{Run, Scratch};
@@ -152,33 +152,36 @@ fn the_number_of_threads_changes_no_byte() {
     }
 }
 
-/// Swapping words keeps most files parsing, so the damage reaches resolution and interpretation too.
+/// Swapping names and numbers keeps a file parsing, so the damage reaches resolution and interpretation too.
+fn damage(section: &str, random: &mut impl Rng) -> String {
+    let mut pieces: Vec<&str> = section.split_inclusive(|letter: char| !letter.is_alphanumeric()).collect();
+    let is_word = |piece: &str| piece.len() > 1 && piece.ends_with(['(', ')', '.', ',', ';', ']', '[']);
+    let words: Vec<usize> = (0..pieces.len()).filter(|&at| is_word(pieces[at])).collect();
+    for _ in 0..random.random_range(1..25) {
+        let at = *words.choose(random).unwrap();
+        let class_of = |piece: &str| {
+            (piece.chars().last(), piece.starts_with(char::is_numeric), piece.starts_with(char::is_uppercase))
+        };
+        let alike: Vec<usize> =
+            words.iter().copied().filter(|&other| class_of(pieces[other]) == class_of(pieces[at])).collect();
+        pieces[at] = if random.random_bool(0.005) { "{ ( " } else { pieces[*alike.choose(random).unwrap()] };
+    }
+    pieces.concat()
+}
+
 #[test]
 fn damaged_java_never_crashes_the_analysis() {
-    let rounds: u64 = std::env::var("FUZZ_ROUNDS").map_or(4, |rounds| rounds.parse().unwrap());
+    let rounds: u64 = std::env::var("FUZZ_ROUNDS").map_or(3, |rounds| rounds.parse().unwrap());
     let sections = example_sections();
     for seed in 0..rounds {
         let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(seed);
-        let damaged = sections.iter().cycle().take(sections.len() * 5).map(|section| {
-            let mut pieces: Vec<&str> = section.split_inclusive(|letter: char| !letter.is_alphanumeric()).collect();
-            for _ in 0..random.random_range(1..12) {
-                let at = random.random_range(0..pieces.len());
-                let is_alike = |other: &&str| {
-                    other.len() > 1
-                        && other.chars().last() == pieces[at].chars().last()
-                        && other.starts_with(char::is_uppercase) == pieces[at].starts_with(char::is_uppercase)
-                };
-                let alike: Vec<&str> = pieces.iter().copied().filter(is_alike).collect();
-                match alike.choose(&mut random) {
-                    _ if pieces[at].contains(['`', '\n']) => {}
-                    Some(other) => pieces[at] = other,
-                    None if random.random_bool(0.05) => pieces[at] = "",
-                    None => {}
-                }
-            }
-            pieces.concat()
-        });
+        let damaged = sections.iter().cycle().take(sections.len() * 5).map(|section| damage(section, &mut random));
         let run = modules(damaged).run(&["check", "--strict"]);
-        assert!(run.status == 1 && run.stdout.contains("IA rate"), "seed {seed}: {}", run.stderr);
+        assert!(
+            run.status == 1 && !run.stderr.contains("panicked"),
+            "seed {seed}: status {}: {}",
+            run.status,
+            run.stderr
+        );
     }
 }

@@ -104,7 +104,7 @@ impl<'a> Machine<'a> {
                     let kept = self.stored(self[array].born, old[offset], new);
                     self.container_mut(array)
                         .into_iter()
-                        .for_each(|container| container.items[start as usize + offset] = kept);
+                        .for_each(|container| container.set(start as usize + offset, kept));
                 }
                 None => self.add_vaguely(array, None, new),
             }

@@ -91,10 +91,8 @@ impl<'a> Machine<'a> {
         if self[object].has_escaped {
             self.escape(written);
         }
-        let container = self.container_mut(object).map(|container| {
-            container.state = written.dependence;
-            container
-        });
+        let mut container = self.container_mut(object);
+        container.iter_mut().for_each(|container| container.state = written.dependence);
         (written.becoming(Data::Present), container.filter(|container| container.is_exact))
     }
 
@@ -152,7 +150,7 @@ impl<'a> Machine<'a> {
             Shape::Of(Kind::SortedSet | Kind::SortedMap | Kind::Bag) => return self.blur(object),
             _ => return,
         }
-        for part in [&mut container.items, &mut container.keys].into_iter().filter(|part| !part.is_empty()) {
+        for part in [&mut container.items, &mut container.keys].into_iter().filter(|part| part.len() == order.len()) {
             *part = order.iter().map(|&index| part[index]).collect();
         }
     }

@@ -134,8 +134,7 @@ impl<'a> Machine<'a> {
                 if let (_, Some(container)) =
                     self.change(object, Change::Contents(object), Value::default(), call.place)
                 {
-                    container.items.remove(next - 1);
-                    container.is_map().then(|| container.keys.remove(next - 1));
+                    container.remove(next - 1);
                 }
                 Value::default()
             }

@@ -238,7 +238,7 @@ impl<'a> Machine<'a> {
         };
         match (self.change(object, Change::Contents(object), cause, place), index) {
             ((written, Some(container)), Some(index)) => {
-                container.items.insert(index, item);
+                container.insert(index, item);
                 self.reorder(object);
                 Ok(written.becoming(Data::Bool(true)))
             }
@@ -330,10 +330,7 @@ impl<'a> Machine<'a> {
 
     fn remove_at(&mut self, object: ObjectId, index: usize, cause: Value<'a>, place: Place) -> Value<'a> {
         let (written, container) = self.change(object, Change::Contents(object), cause, place);
-        if let Some(container) = container.filter(|container| index < container.items.len()) {
-            container.items.remove(index);
-            container.is_map().then(|| container.keys.remove(index));
-        }
+        container.into_iter().for_each(|container| container.remove(index));
         written
     }
 
@@ -380,7 +377,7 @@ impl<'a> Machine<'a> {
         }
         let written = match (self.change(object, Change::Contents(object), item, place), index) {
             ((written, Some(container)), Some(index)) => {
-                container.items[index] = item;
+                container.set(index, item);
                 written
             }
             ((written, _), _) => {

@@ -106,7 +106,7 @@ impl<'a> Machine<'a> {
         let cause = self.dependences.mix(value, read);
         let (written, container) = self.change(map, Change::Contents(map), cause, place);
         match (container, found) {
-            (Some(container), Found::At(index)) => container.items[index] = value,
+            (Some(container), Found::At(index)) => container.set(index, value),
             (Some(container), Found::Absent) => {
                 container.keys.push(key);
                 container.items.push(value);
