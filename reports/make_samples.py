@@ -25,8 +25,7 @@ CHECK_FORMATS = {
 
 
 def assertgap(project: Path, *arguments: str) -> str:
-    cargo = ["cargo", "run", "--quiet", "--manifest-path", str(REPOSITORY / "Cargo.toml"), "--"]
-    done = subprocess.run([*cargo, *arguments], cwd=project, stdout=subprocess.PIPE, text=True)
+    done = subprocess.run([REPOSITORY / "target" / "debug" / "assertgap", *arguments], cwd=project, stdout=subprocess.PIPE, text=True)
     if done.returncode not in (0, 1):
         sys.exit(f"assertgap {arguments[0]} failed")
     return done.stdout
@@ -36,7 +35,7 @@ def write_reports(project: Path) -> None:
     assertgap(project, "trace")
     for command in ["coverage", "reduce", "study"]:
         (SAMPLES / f"{command}.txt").write_text(assertgap(project, command))
-    (SAMPLES / "fix.txt").write_text(assertgap(project, "fix", "--dry-run"))
+    (SAMPLES / "fix.patch").write_text(assertgap(project, "fix", "--dry-run"))
     assertgap(project, "check", *(f"--report={name}={SAMPLES / file}" for name, file in CHECK_FORMATS.items()))
 
 
@@ -51,8 +50,8 @@ def take_screenshot(name: str, scheme: Literal["light", "dark"], keys: str) -> N
 
 
 def main() -> None:
-    shutil.rmtree(SAMPLES, ignore_errors=True)
-    SAMPLES.mkdir()
+    subprocess.run(["cargo", "build", "--target-dir", "target"], cwd=REPOSITORY, check=True)
+    SAMPLES.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch:
         project = Path(scratch, "ledger")
         shutil.copytree(REPOSITORY / "corpus" / "ledger", project, ignore=shutil.ignore_patterns("target", ".*"))

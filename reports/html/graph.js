@@ -15,7 +15,7 @@ function drawStep(step, { x, y }) {
     { href: file?.text && sourceRoute(file, step.line), class: isMissing && "missing", transform: `translate(${x} ${y})` },
     svg("title", {}, step.label + where),
     svg("rect", { width: BOX.width, height: BOX.height, rx: 8 }),
-    svg("text", { x: 11, y: 17, class: "caption" }, clip(isMissing ? "missing assertion" : step.kind + where, 37)),
+    svg("text", { x: 11, y: 17, class: "caption" }, clip(isMissing ? "missing" : step.kind + where, 37)),
     svg("text", { x: 11, y: 34 }, clip(step.label, BOX.letters)),
   );
 }

@@ -37,9 +37,15 @@ function bar(counts) {
   return parts.length > 0 && h("div.bar", { role: "img", "aria-label": label, title: label }, segments);
 }
 
-function breakdown(title, counts) {
+function breakdown(title, counts, footnote) {
   const row = ([name, value]) => [state(name), h("b", {}, number(value)), h("span.muted", {}, STATES[name][2])];
-  return h("section.card", {}, h("h2", {}, title), bar(counts), h("div.legend", {}, Object.entries(counts).map(row)));
+  return h("section.card", {}, h("h2", {}, title), bar(counts), h("div.legend", {}, Object.entries(counts).map(row)), footnote);
+}
+
+/** A line can steer an assertion and still be blind. It is drawn as blind, and counts as checked. */
+function lineBreakdown(title, { states, checked }) {
+  const both = checked - states.checked;
+  return breakdown(title, states, both > 0 && h("p.muted", {}, `Checked coverage includes ${count(both, "blind line")} on which an assertion depends.`));
 }
 
 const tile = (href, title, value, detail) =>

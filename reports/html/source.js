@@ -115,7 +115,7 @@ function sourceView(path, wanted) {
   const click = (event) => select(Number(event.target.closest(".line")?.dataset.line), "nearest");
   const jump = troubles.length > 0 && h("button", { click: page.keys.n }, "Next blind line or finding ", h("kbd", {}, "n"));
   const stale = file.stale && h("p.card.notice", {}, "This file has changed since the trace, so its lines are not coloured.");
-  const summary = file.lines.length > 0 && breakdown(`${percent(file.checked, file.lines.length)} checked`, file.states);
+  const summary = file.lines.length > 0 && lineBreakdown(`${percent(file.checked, file.lines.length)} checked`, file);
   return [
     heading(file.name, [h("a", { href: route("classes", file.package) }, file.package || "(default package)"), ` · ${file.path}`]),
     stale,

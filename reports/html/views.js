@@ -18,7 +18,7 @@ function overviewView() {
       hasLines && tile(route("classes"), "Blind lines", number(all.states.blind), "run, yet a fault would go unnoticed"),
       !hasLines && tile(null, "Checked coverage", "–", ["run ", h("code", {}, "assertgap trace"), " to measure it"]),
     ),
-    h("div.pair", {}, hasLines && breakdown("Production lines", all.states), breakdown("Tests", verdicts)),
+    h("div.pair", {}, hasLines && lineBreakdown("Production lines", all), breakdown("Tests", verdicts)),
     worst.length > 0 && [h("h2", {}, "Start here"), table(codeColumns("Class"), worst.slice(0, 6)), seeAll("classes", worst.length - 6)],
     data.findings.length > 0 && [h("h2", {}, "Findings"), data.findings.slice(0, 2).map(findingCard), seeAll("findings", data.findings.length - 2)],
   ];

@@ -28,7 +28,7 @@ def hostile(page):
 def traced(page):
     expect(page.locator(".tile", has_text="Blind lines").locator("b")).to_have_text("2")
     expect(page.locator(".graph").first).to_contain_text("getTotal()")
-    expect(page.locator(".graph").first).to_contain_text("missing assertion")
+    expect(page.locator(".graph .missing rect").first).to_be_visible()
 
     page.keyboard.press("3")
     expect(page.locator("h1")).to_have_text("Packages and classes")

@@ -7,6 +7,7 @@ mod formats;
 mod hook;
 mod html;
 mod packages;
+mod parts;
 mod projects;
 mod shop;
 mod suppression;
