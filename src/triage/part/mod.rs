@@ -7,6 +7,7 @@
 mod links;
 mod mentions;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::{Review, sites};
@@ -99,13 +100,18 @@ impl<'a> Map<'a> {
 fn gateways<'a>(project: &Project, sources: &[&'a Source]) -> Result<Paths<'a>> {
     let library = Library::new(&project.settings)?;
     let clients = library.rows().filter(|row| matches!(row.role, Call::Remote | Call::Perform));
-    // A client is often used through its neighbours alone, as in `url.openConnection()`, so its package counts.
-    let package =
-        |owner: &str| owner.split(|letter: char| letter.is_uppercase() || letter == '*').next().map(str::to_owned);
-    let packages: FxHashSet<String> = clients.filter_map(|row| package(row.owner)).collect();
+    let prefixes: FxHashSet<&str> = clients.map(|row| telling_prefix(row.owner)).collect();
     let is_gateway = |import: &&str| {
-        packages.iter().any(|package| import.starts_with(package)) || library.marks(import).contains(&Mark::Application)
+        let package = import.strip_suffix('*');
+        prefixes.iter().any(|prefix| import.starts_with(prefix) || package.is_some_and(|all| prefix.starts_with(all)))
+            || library.marks(import).contains(&Mark::Application)
     };
-    let gateways = sources.iter().filter(|source| Header::of(&source.text).imports.iter().any(is_gateway));
+    let gateways = sources.par_iter().filter(|source| Header::of(&source.text).imports.iter().any(is_gateway));
     Ok(gateways.map(|source| source.path.as_str()).collect())
+}
+
+/// A library's client is often reached through its neighbours, so its package counts. The JDK's serve other ends too.
+fn telling_prefix(client: &str) -> &str {
+    let name_start = client.find(|letter: char| letter.is_uppercase() || letter == '*');
+    name_start.filter(|_| !client.starts_with("java.")).map_or(client, |start| &client[..start])
 }
