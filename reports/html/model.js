@@ -8,7 +8,7 @@ const STATES = {
   covered: ["○", "Covered only", "it ran, and no assertion depends on it"],
   blind: ["▲", "Blind", "it ran, and a fault in it would probably fail no test"],
   unrun: ["–", "Not run", "no test ran it"],
-  adequate: ["✓", "Adequate", "checks the state that it changes"],
+  adequate: ["✓", "Adequate", "leaves no change of state unchecked"],
   inadequate: ["✕", "Inadequate", "leaves a change unchecked; another test may check it"],
   unknown: ["?", "Unknown", "the analysis could not decide"],
   kept: ["✓", "Kept", "needed to meet every criterion"],

@@ -111,12 +111,12 @@ function testsView() {
   const tags = (test) => test.findings.map((each) => [h(`a.tag.${each.level}`, { href: route("findings", each.index) }, each.rule), " "]);
   const columns = [
     { title: "Test", cell: testLink },
-    { title: "Verdict", cell: (test) => [state(test.verdict), h("small.muted", {}, test.reason)] },
+    { title: "Verdict on state", cell: (test) => [state(test.verdict), h("small.muted", {}, test.reason)] },
     { title: "Findings", cell: tags },
     { title: "Assertions", key: (test) => test.assertions, cell: (test) => number(test.assertions) },
   ];
   const options = { kindOf: (test) => STATES[test.verdict][1], text: (test) => `${test.id} ${test.reason ?? ""}`, draw: (rows) => table(columns, rows) };
-  return [heading("Tests", "A test is inadequate when one of its calls changes state that none of its assertions reads."), filtered(tests, options)];
+  return [heading("Tests", "A test is inadequate when one of its calls changes state that none of its assertions reads. The other rules give findings, and leave that verdict alone."), filtered(tests, options)];
 }
 
 function reductionView() {
