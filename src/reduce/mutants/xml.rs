@@ -101,3 +101,34 @@ impl Tests {
         index
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+    use rand_chacha::ChaCha8Rng;
+
+    const REPORT: &str = "<mutations><mutation status='KILLED'><lineNumber>7</lineNumber>\
+        <killingTests><![CDATA[a.B.größe(a.B)|a.B.[engine:e]/[class:a.B]/[method:m()]]]></killingTests>\
+        <succeedingTests>a.B.n[&lt;1&gt;](a.B)</succeedingTests></mutation></mutations>";
+
+    #[test]
+    fn reads_escapes_and_cdata() {
+        let Ok(mutants) = super::read(REPORT.as_bytes()) else { panic!("refused") };
+        assert_eq!(mutants.tests, ["a.B#größe", "a.B#m", "a.B#n"]);
+    }
+
+    #[test]
+    fn a_damaged_report_is_refused_or_consistent() {
+        let mut random = ChaCha8Rng::seed_from_u64(0);
+        for _ in 0..3000 {
+            let mut bytes = REPORT.as_bytes().to_vec();
+            let [from, to, cut] = [(); 3].map(|()| random.random_range(0..bytes.len()));
+            bytes[to] = bytes[from];
+            bytes.drain(cut..bytes.len().min(cut + random.random_range(0..9)));
+            if let Ok(mutants) = super::read(&bytes[..]) {
+                let mut named = mutants.all.iter().flat_map(|mutant| &mutant.killers | &mutant.passers);
+                assert!(named.all(|test| mutants.tests[test as usize].contains('#')));
+            }
+        }
+    }
+}

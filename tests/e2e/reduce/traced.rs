@@ -23,6 +23,7 @@ fn a_traced_project() {
     the_study_is_seeded_and_has_every_table(&scratch);
     assert_refused(&scratch.run(&["reduce", "--mutations", "moved.xml"]), &["from other code", "Tank.java:6"]);
     an_edited_test_stays(&scratch);
+    a_trace_with_no_checked_data_is_refused(&scratch);
 }
 
 /// The methods kept for what they meet.
@@ -71,4 +72,11 @@ fn the_study_is_seeded_and_has_every_table(scratch: &Scratch) {
 fn an_edited_test_stays(scratch: &Scratch) {
     scratch.write(TESTS, scratch.read(TESTS).replace("fill(5)", "fill(6)"));
     assert_eq!(scratch.json(&["reduce"])["stays"]["tiers.TankTest#checksTheLevel"], "edited since the trace");
+}
+
+fn a_trace_with_no_checked_data_is_refused(scratch: &Scratch) {
+    scratch.write(TESTS, "package tiers; class TankTest { @org.junit.jupiter.api.Test void runs() { Tank.fee(1); } }");
+    assert_eq!(scratch.run(&["trace"]).status, 0);
+    assert_refused(&scratch.run(&["reduce"]), &["no checked data", "`assertgap trace`", "`--keep lines`"]);
+    assert_eq!(chosen(&scratch.json(&["reduce", "--keep", "lines"])), ["runs"]);
 }
