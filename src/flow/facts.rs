@@ -86,7 +86,6 @@ pub struct MockCall {
 pub struct Check {
     pub call: Place,
     pub write: Place,
-    pub field: FieldId,
     /// The call in the test that read the write.
     pub observer: Option<Place>,
     pub user: Place,

@@ -1,6 +1,7 @@
 //! Follows each test from its calls, through writes and observers, to its assertions. See `docs/analysis.md`.
 
 mod assertions;
+mod edges;
 mod facts;
 mod graph;
 mod machine;
@@ -18,11 +19,12 @@ use fixedbitset::FixedBitSet;
 
 use crate::resolve::Program;
 pub use assertions::Assertions;
+pub use edges::has_callbacks;
 pub use facts::{Check, Lapse, MockCall, Recipient, Site, Subject, TestFacts, Unchecked};
 pub use graph::{DefUseGraph, Link, Step, StepKind};
 pub use machine::is_logger_or_metric;
 pub use observers::{View, is_builder};
-pub use reach::{Root, has_callbacks};
+pub use reach::Root;
 pub use suite::{Test, TestClass};
 pub use vacuity::Fault;
 

@@ -32,14 +32,13 @@ pub enum Helper {
 
 pub struct Scan<'s> {
     pub program: &'s Program<'s>,
-    pub method: MethodId,
     pub decl: &'s MethodDecl,
     pub resolved: &'s Resolved,
 }
 
 impl<'s> Scan<'s> {
     pub fn of(program: &'s Program<'s>, method: MethodId) -> MethodOracles {
-        let scan = Self { program, method, decl: &program[method].decl, resolved: program.resolved(method) };
+        let scan = Self { program, decl: &program[method].decl, resolved: program.resolved(method) };
         let mut found = MethodOracles::default();
         let dead_zones = vacuity::dead_zones(&scan);
         for (id, node) in scan.decl.numbered_nodes() {
@@ -95,8 +94,7 @@ impl<'s> Scan<'s> {
     }
 
     pub fn is_test_helper(&self, callee: &Callee) -> bool {
-        callee.owner.is_none()
-            && callee.class.is_some_and(|class| self.program[class].role == crate::project::Role::Test)
+        callee.owner.is_none() && callee.class.is_some_and(|class| self.program.is_test_class(class))
     }
 
     /// A project that ships assertions, such as a test library, tests itself with them.
@@ -135,8 +133,7 @@ impl<'s> Scan<'s> {
             || callee.owner.is_some_and(|owner| program.is_unreadable(&owner));
         match *self.code(node) {
             Code::New { .. } => {
-                let made =
-                    self.resolved.ty(node).class().filter(|&class| program[class].role == crate::project::Role::Test);
+                let made = self.resolved.ty(node).class().filter(|&class| program.is_test_class(class));
                 found.helpers.extend(made.map(Helper::Class));
             }
             Code::Call { name, .. } | Code::MethodRef { name, .. } => match (callee.method, callee.class) {

@@ -1,32 +1,15 @@
 //! The methods that code which was not followed may run, by rapid type analysis. No gap is claimed inside them.
 
+use super::edges::{bound_classes, callbacks, edges, entry_points};
 use std::sync::OnceLock;
 
 use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::routes;
-use crate::library::{Kind, Mark, Role};
+use crate::library::Mark;
 use crate::resolve::{ClassId, MethodId, Program};
-use crate::syntax::{Code, MethodKind, Name, Node, NodeId};
-
-/// What library code calls on the objects that it is given, in source that may predate `@Override`.
-const PROTOCOL: [&str; 12] = [
-    "iterator",
-    "hasNext",
-    "next",
-    "compareTo",
-    "compare",
-    "run",
-    "call",
-    "invoke",
-    "close",
-    "readObject",
-    "writeObject",
-    "readResolve",
-];
-
-const INERT_ANNOTATIONS: [&str; 5] = ["Override", "Transactional", "SuppressWarnings", "Deprecated", "Nullable"];
+use crate::syntax::{MethodKind, Name, NodeId};
 
 #[derive(Debug, Default, Clone)]
 pub struct Unfollowed {
@@ -194,138 +177,4 @@ fn is_reflected(program: &Program<'_>, method: MethodId, arity: Option<u32>) -> 
     let decl = &program[method].decl;
     arity.is_none_or(|arity| arity == decl.arity)
         && !(program.is_test_code(method) && decl.returns_nothing() && decl.arity == 0)
-}
-
-fn entry_points(program: &Program<'_>, class: ClassId) -> Vec<Root> {
-    let is_component = program.class_has_mark(class, Mark::Component);
-    let is_called = |&method: &MethodId| {
-        let decl = &program[method].decl;
-        // On a component, an annotation of a framework that the data does not describe may well be a callback.
-        let is_annotated =
-            decl.modifiers.annotations.iter().any(|annotation| !INERT_ANNOTATIONS.contains(&annotation.name.as_str()));
-        is_component && decl.kind != MethodKind::Method
-            || is_annotated
-                && !program.method_has_mark(method, Mark::Route)
-                && (is_component || program.method_has_mark(method, Mark::Callback))
-    };
-    let is_plugged_in = is_component && has_callbacks(program, class)
-        || program[class].library_supertypes.iter().any(|name| !name.starts_with("java."));
-    let mut roots: Vec<Root> = program[class].methods.iter().copied().filter(is_called).map(Root::Method).collect();
-    roots.extend(
-        is_component
-            .then_some(Root::Instance(class))
-            .into_iter()
-            .chain(is_plugged_in.then_some(Root::Callbacks(class))),
-    );
-    if program[class].role == crate::project::Role::Test { Vec::new() } else { roots }
-}
-
-/// Binding a request calls the setters of what it fills.
-pub fn bound_classes<'a>(program: &'a Program<'_>, handler: MethodId) -> impl Iterator<Item = Root> + 'a {
-    program.signature(handler).parameters.iter().filter_map(|ty| ty.class()).map(Root::Class)
-}
-
-/// Whether library code knows methods of the class beyond those of `Object`.
-pub fn has_callbacks(program: &Program<'_>, class: ClassId) -> bool {
-    let is_inert = |name: &Name| {
-        name.ends_with("Exception") || matches!(program.library.kind(name), Some(Kind::Marker | Kind::TestCase))
-    };
-    !program[class].library_supertypes.iter().all(is_inert)
-}
-
-fn callbacks<'a>(program: &'a Program<'_>, class: ClassId) -> impl Iterator<Item = MethodId> + 'a {
-    let is_anonymous = program[class].decl.name.is_empty();
-    program.all_methods(class).filter(move |&method| {
-        let decl = &program[method].decl;
-        is_anonymous
-            || PROTOCOL.contains(&decl.name.as_str())
-            || decl.modifiers.annotations.iter().any(|annotation| annotation.name == "Override")
-    })
-}
-
-fn edges<'n>(program: &Program<'_>, method: MethodId, nodes: impl Iterator<Item = (NodeId, &'n Node)>) -> Vec<Root> {
-    let resolved = program.resolved(method);
-    let mut found = Vec::new();
-    let initializers = |class: ClassId, is_static: bool| {
-        let methods = program[class].ancestors.iter().flat_map(|&ancestor| program[ancestor].methods.iter().copied());
-        methods.filter(move |&method| {
-            let decl = &program[method].decl;
-            decl.modifiers.is_static == is_static
-                && (decl.kind == MethodKind::Initializer || decl.kind == MethodKind::Constructor && decl.arity == 0)
-        })
-    };
-    for (id, node) in nodes {
-        if let Some(field) = resolved.field(id).filter(|&field| program[field].decl.modifiers.is_static) {
-            match program[field].initializer {
-                Some(initializer) => found.push(Root::Method(initializer)),
-                None => found.extend(initializers(program[field].class, true).map(Root::Method)),
-            }
-        }
-        let callee = resolved.callee(id);
-        found.extend(callee.and_then(|callee| callee.method).map(Root::Method));
-        match (&node.code, callee) {
-            (Code::ForEach { .. }, _) => found.extend(PROTOCOL[..3].iter().map(|&name| Root::Named(name.into()))),
-            (Code::Try(attempt), _) if !attempt.resources.is_empty() => found.push(Root::Named("close".into())),
-            (&Code::ClassLiteral(ty), _) => {
-                found.extend(program.written_type(program[method].class, Some(method), ty).class().map(Root::Instance))
-            }
-            (Code::New { .. } | Code::Delegate { .. } | Code::MethodRef { .. }, Some(callee)) if !matches!(&node.code, Code::MethodRef { name, .. } if name != "new") => {
-                for class in resolved.ty(id).class().into_iter().chain(callee.class) {
-                    if !matches!(node.code, Code::Delegate { .. }) {
-                        found.push(if has_callbacks(program, class) {
-                            Root::Callbacks(class)
-                        } else {
-                            Root::Instance(class)
-                        });
-                    }
-                    found.extend(initializers(class, false).map(Root::Method));
-                    found.extend(
-                        program
-                            .constructors(class)
-                            .iter()
-                            .filter(|_| callee.method.is_none())
-                            .map(|&constructor| Root::Method(constructor)),
-                    );
-                }
-            }
-            (&Code::Call { name, .. } | &Code::MethodRef { name, .. }, Some(callee)) if callee.method.is_none() => {
-                found.extend(
-                    callee.class.into_iter().flat_map(|class| program.methods_named(class, name)).map(Root::Method),
-                );
-                found.push(match callee.role() {
-                    Some(Role::Reflect) => reflection(program, method, id).unwrap_or(Root::Named(name)),
-                    Some(Role::Remote | Role::Perform) => Root::Requests(None),
-                    _ => Root::Named(name),
-                });
-            }
-            _ => {}
-        }
-    }
-    found.sort_unstable();
-    found.dedup();
-    found
-}
-
-/// What a reflective call may run. Most only find or read a member.
-pub fn reflection(program: &Program<'_>, method: MethodId, call: NodeId) -> Option<Root> {
-    let (decl, resolved) = (&program[method].decl, program.resolved(method));
-    let (target, name, arguments) = match &decl.node(call).code {
-        Code::Call { target, name, arguments } => (*target, name, &arguments[..]),
-        Code::MethodRef { name, .. } => (None, name, &[][..]),
-        _ => return None,
-    };
-    let is_null = |node: NodeId| {
-        decl.subtree(node)
-            .all(|(_, part)| matches!(part.code, Code::Cast { .. } | Code::Literal(crate::syntax::Literal::Null)))
-    };
-    // A proxy's handler passes on the call that it was given, which is already known by its name.
-    let forwards = decl.name == "invoke"
-        && decl.arity == 3
-        && target.is_some_and(|target| matches!(decl.node(target).code, Code::Local(1)));
-    match (name.as_str(), arguments) {
-        _ if forwards => None,
-        ("invoke", &[_]) => Some(Root::Reflection(Some(0))),
-        ("invoke", &[_, only]) if is_null(only) && resolved.ty(only).dimensions > 0 => Some(Root::Reflection(Some(0))),
-        (name, _) => name.starts_with("invoke").then_some(Root::Reflection(None)),
-    }
 }

@@ -3,7 +3,7 @@
 use crate::library::Mark;
 use crate::project::Role;
 use crate::resolve::{ClassId, MethodId, Program};
-use crate::syntax::{Annotation, Code, Literal};
+use crate::syntax::{Annotation, Code, Literal, TypeName};
 
 pub struct Route {
     pub controller: ClassId,
@@ -96,9 +96,7 @@ fn constant<'t>(program: &Program<'_>, scope: ClassId, source: &'t str) -> Optio
         return quoted.strip_suffix('"');
     }
     let (class, name) = match source.rsplit_once('.') {
-        Some((class, name)) => {
-            (program.written_type(scope, None, crate::syntax::TypeName::plain(class)).class()?, name)
-        }
+        Some((class, name)) => (program.written_type(scope, None, TypeName::plain(class)).class()?, name),
         None => (scope, source),
     };
     let initializer = program[program.field(class, name.into())?].initializer?;

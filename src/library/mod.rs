@@ -5,7 +5,7 @@ mod role;
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use ustr::Ustr;
 
 use crate::error::{Error, Result};
@@ -194,11 +194,6 @@ impl Entry {
     fn patterns(&self) -> impl Iterator<Item = (Role, &str)> {
         self.methods.iter().flat_map(|(&role, names)| names.iter().map(move |name| (role, name.as_str())))
     }
-}
-
-/// The name that the data files use for a role, mark, kind or message position.
-pub fn word(value: impl Serialize) -> String {
-    serde_json::to_value(value).ok().and_then(|word| word.as_str().map(str::to_owned)).unwrap_or_default()
 }
 
 fn specificity(pattern: &str) -> usize {

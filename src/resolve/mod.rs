@@ -145,11 +145,6 @@ impl<'p> Program<'p> {
         }
     }
 
-    /// The class of a file that has this binary name.
-    pub fn class_named(&self, file: FileId, binary_name: &str) -> Option<ClassId> {
-        self[file].classes.iter().copied().find(|&class| self.binary_name(class) == binary_name)
-    }
-
     /// As in `shop.Cart.total`.
     pub fn field_name(&self, field: FieldId) -> String {
         format!("{}.{}", self.binary_name(self[field].class), self[field].decl.name)
@@ -177,7 +172,11 @@ impl<'p> Program<'p> {
     }
 
     pub fn is_test_code(&self, method: MethodId) -> bool {
-        self[self[method].class].role == Role::Test
+        self.is_test_class(self[method].class)
+    }
+
+    pub fn is_test_class(&self, class: ClassId) -> bool {
+        self[class].role == Role::Test
     }
 
     /// Whether a library type is really a class of the project whose file could not be read.
@@ -185,10 +184,6 @@ impl<'p> Program<'p> {
         !self.unreadable.is_empty()
             && !type_name.starts_with("java.")
             && type_name.split('.').filter_map(Name::from_existing).any(|part| self.unreadable.contains(&part))
-    }
-
-    pub fn has_unreadable_files(&self) -> bool {
-        !self.unreadable.is_empty()
     }
 
     /// A class and the classes around it, innermost first.

@@ -12,6 +12,7 @@ use crate::flow::{Lapse, Root, Site};
 use crate::library::{self, Mark};
 use crate::project::Role;
 use crate::resolve::{ClassId, MethodId, Place};
+use crate::syntax::Name;
 
 /// The production code in which no gap can be claimed.
 pub struct Guards {
@@ -146,7 +147,7 @@ impl Analysis<'_> {
             .collect();
         if !words.is_empty() {
             // Any method may be called on what those classes return.
-            roots.extend(words.iter().filter_map(|word| crate::syntax::Name::from_existing(word)).map(Root::Named));
+            roots.extend(words.iter().filter_map(|word| Name::from_existing(word)).map(Root::Named));
             roots.extend(
                 ["SpringBootTest", "MockMvc", "WebMvcTest", "QuarkusTest", "Scenario"]
                     .iter()

@@ -28,7 +28,6 @@ impl Lowering {
             supertypes: supertypes.map(type_name).collect(),
             has_value_equality: kind == ClassKind::Record,
             name_span: name.span(),
-            span: branch.span(),
             ..ClassDecl::default()
         };
         self.class_body(declaration, branch.field("parameters"), body);
@@ -36,7 +35,7 @@ impl Lowering {
 
     pub fn anonymous_class(&mut self, supertype: Name, body: Branch<'_>) -> u32 {
         let (supertypes, span) = (vec![TypeName::plain(supertype)], body.span());
-        self.class_body(ClassDecl { supertypes, name_span: span, span, ..ClassDecl::default() }, None, body)
+        self.class_body(ClassDecl { supertypes, name_span: span, ..ClassDecl::default() }, None, body)
     }
 
     fn class_body(&mut self, declaration: ClassDecl, components: Option<Branch<'_>>, body: Branch<'_>) -> u32 {

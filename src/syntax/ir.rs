@@ -59,7 +59,6 @@ pub struct ClassDecl {
     /// `equals` compares the fields, though no source says so.
     pub has_value_equality: bool,
     pub name_span: Span,
-    pub span: Span,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

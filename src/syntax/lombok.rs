@@ -74,7 +74,7 @@ fn add_builder(unit: &mut Unit, class: u32) {
     }
     let builder = unit.classes.len() as u32;
     let modifiers = Modifiers { is_static: true, ..public() };
-    unit.classes.push(ClassDecl { name, modifiers, outer: Some(class), name_span: span, span, ..ClassDecl::default() });
+    unit.classes.push(ClassDecl { name, modifiers, outer: Some(class), name_span: span, ..ClassDecl::default() });
     for field in &mut fields {
         let modifiers = Modifiers { visibility: Visibility::Private, ..Modifiers::default() };
         *field = FieldDecl { class: builder, modifiers, initializer: None, ..*field };

@@ -78,14 +78,13 @@ impl<'a> Machine<'a> {
     fn checks(&self) -> Vec<Check> {
         let mut seen = FxHashSet::default();
         let check = |write: &Write| {
-            let (node, place, (_, field)) = (self.dependences.node(write.node), write.place?, write.holder?);
+            let (node, place) = (self.dependences.node(write.node), write.place?);
             let call = self.entries[write.entry?].call;
             let observer = node.reader.map(|entry| self.entries[entry as usize].call).filter(|&reader| reader != call);
             let is_new = node.is_checked() && !self.is_on_new_object(write) && seen.insert((call, place));
             is_new.then_some(Check {
                 call,
                 write: place,
-                field,
                 observer,
                 user: node.user?,
                 is_asserted: node.usage != Use::Steered,

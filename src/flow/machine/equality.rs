@@ -4,10 +4,10 @@ use super::dependence::Use;
 use super::heap::{Body, ObjectId, Shape};
 use super::value::{Data, Value};
 use super::{Machine, Outcome, numbers};
-use crate::flow::reach::has_callbacks;
+use crate::flow::edges::has_callbacks;
 use crate::library::Kind;
 use crate::resolve::{MethodId, Place};
-use crate::syntax::Name;
+use crate::syntax::{ClassKind, Name};
 
 /// How deep a comparison of generated `equals` methods and containers may go. They can form a cycle.
 const MAX_DEPTH: u32 = 8;
@@ -109,7 +109,7 @@ impl<'a> Machine<'a> {
                     result = self.both(result, inner);
                 }
                 // Lombok can leave fields out, so a difference proves nothing.
-                let is_record = self.program[class].decl.kind == crate::syntax::ClassKind::Record;
+                let is_record = self.program[class].decl.kind == ClassKind::Record;
                 Ok(if is_record || result.truth() == Some(true) { result } else { result.becoming(Data::Present) })
             }
             (_, Some(class)) if !self.program[class].decl.has_value_equality && !has_callbacks(self.program, class) => {

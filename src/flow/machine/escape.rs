@@ -8,9 +8,9 @@ use super::heap::{Body, ObjectId};
 use super::value::{Data, Value};
 use super::{Jump, Machine, Outcome, Phase, reasons};
 use crate::flow::Root;
-use crate::flow::reach::has_callbacks;
+use crate::flow::edges::has_callbacks;
 use crate::flow::summary::Writes;
-use crate::resolve::{Meaning, MethodId, Place};
+use crate::resolve::{ClassId, Meaning, MethodId, Place};
 use crate::syntax::{Code, Name, Node, NodeId};
 
 impl<'a> Machine<'a> {
@@ -276,7 +276,7 @@ impl<'a> Machine<'a> {
     fn forget_statics(&mut self) {
         let mut changeable: Vec<_> =
             self.statics.keys().copied().filter(|&field| !self.program[field].decl.modifiers.is_final).collect();
-        changeable.retain(|&field| self.program[self.program[field].class].role != crate::project::Role::Test);
+        changeable.retain(|&field| !self.program.is_test_class(self.program[field].class));
         for field in changeable {
             let old = self.statics.insert(field, Value::default());
             old.into_iter().for_each(|old| self.escape(old));
@@ -284,7 +284,7 @@ impl<'a> Machine<'a> {
     }
 }
 
-fn mentions_captured(machine: &Machine<'_>, class: crate::resolve::ClassId) -> bool {
+fn mentions_captured(machine: &Machine<'_>, class: ClassId) -> bool {
     let program = machine.program;
     !program[class].nested.is_empty()
         || program[class]

@@ -1,21 +1,11 @@
-//! Evaluates expressions and simple statements, and sends the rest to their own files.
+//! Evaluates operators and simple statements, and sends the rest to their own files.
 
 use super::dependence::Use;
-use super::heap::{Body, Closure, ObjectId};
+use super::heap::{Body, ObjectId};
 use super::value::{Data, Origin, Value};
 use super::{Frame, Jump, Machine, Outcome, Variable, numbers};
-use crate::resolve::{Base, ClassId, FieldId, Meaning, Type};
-use crate::syntax::{Code, Literal, Name, NodeId, Operator, Pattern, Slot, TypeName};
-
-/// Something that can be assigned to.
-#[derive(Clone, Copy)]
-enum Target<'a> {
-    Local(Slot),
-    Static(FieldId),
-    Field(Value<'a>, FieldId),
-    Element(Value<'a>, Value<'a>),
-    Unknown,
-}
+use crate::resolve::{Base, ClassId, Type};
+use crate::syntax::{Code, Literal, NodeId, Operator, Pattern, Slot, TypeName};
 
 impl<'a> Machine<'a> {
     /// The commonest node, a variable, is read in place and costs no step.
@@ -159,120 +149,6 @@ impl<'a> Machine<'a> {
         self.dependences.mix(one, other).becoming(Data::truth(known))
     }
 
-    fn captured(&self, frame: &Frame<'a>, method: u32, slot: Slot) -> Value<'a> {
-        let owner = self.program.method_at(frame.file, method);
-        let instances =
-            std::iter::successors(frame.this.and_then(|this| self.instance(this)), |inner| self.instance(inner.outer?));
-        let mut environments = instances.filter_map(|instance| instance.captured.as_ref());
-        environments.find(|(method, _)| *method == owner).map(|(_, values)| values[slot as usize]).unwrap_or_default()
-    }
-
-    fn read(&mut self, frame: &Frame<'a>, id: NodeId) -> Outcome<'a> {
-        match (&frame.decl.node(id).code, frame.resolved.meaning(id)) {
-            (&Code::Name(name) | &Code::Select { name, .. }, &Meaning::LibraryField { owner }) => {
-                self.library_constant(owner, name)
-            }
-            (_, Meaning::Type | Meaning::Package(_)) => Ok(Value::default()),
-            (&Code::Select { target, name }, Meaning::Value) => {
-                let (object, place) = (self.eval(frame, target)?, self.place(frame, id));
-                self.load_by_name(object, name, place)
-            }
-            _ => {
-                let target = self.target(frame, id)?;
-                self.load_target(frame, id, target)
-            }
-        }
-    }
-
-    fn library_constant(&mut self, owner: Name, name: Name) -> Outcome<'a> {
-        self.require_readable(owner)?;
-        // A field that a library class passes down may be null.
-        Ok(if owner.is_empty() { Data::Unknown } else { numbers::constant(&owner, &name) }.into())
-    }
-
-    fn target(&mut self, frame: &Frame<'a>, id: NodeId) -> Outcome<'a, Target<'a>> {
-        Ok(match (&frame.decl.node(id).code, frame.resolved.meaning(id)) {
-            (&Code::Local(slot), _) => Target::Local(slot),
-            (&Code::Index { array, index }, _) => Target::Element(self.eval(frame, array)?, self.eval(frame, index)?),
-            (_, &Meaning::Field { field, .. }) if self.program[field].decl.modifiers.is_static => Target::Static(field),
-            (&Code::Select { target, .. }, &Meaning::Field { field, .. }) => {
-                Target::Field(self.eval(frame, target)?, field)
-            }
-            (_, &Meaning::Field { field, through }) => {
-                Target::Field(self.enclosing_instance(frame.this, through), field)
-            }
-            (&Code::Select { target, name }, Meaning::Value) => {
-                let object = self.eval(frame, target)?;
-                let class = object.objects().find_map(|object| self.class_of(object));
-                class
-                    .and_then(|class| self.program.field(class, name))
-                    .map_or(Target::Unknown, |field| Target::Field(object, field))
-            }
-            _ => Target::Unknown,
-        })
-    }
-
-    fn load_target(&mut self, frame: &Frame<'a>, id: NodeId, target: Target<'a>) -> Outcome<'a> {
-        match target {
-            Target::Local(slot) => Ok(self.locals[frame.base + slot as usize].value),
-            Target::Static(field) => self.load_static(field),
-            Target::Field(object, field) => self.load(object, field, self.place(frame, id)),
-            Target::Element(array, index) => self.load_element(array, index, self.place(frame, id)),
-            Target::Unknown => Ok(Value::default()),
-        }
-    }
-
-    /// `id` is the statement that stores.
-    fn store_target(&mut self, frame: &Frame<'a>, id: NodeId, target: Target<'a>, value: Value<'a>) -> Outcome<'a, ()> {
-        match target {
-            Target::Local(slot) => {
-                let old = self.locals[frame.base + slot as usize];
-                self.locals[frame.base + slot as usize].value = self.stored(old.born, old.value, value);
-            }
-            Target::Static(field) => self.store_static(field, value, self.place(frame, id))?,
-            Target::Field(object, field) => self.store(object, field, value, self.place(frame, id))?,
-            Target::Element(array, index) => self.store_element(array, index, value, self.place(frame, id))?,
-            Target::Unknown => self.escape(value),
-        }
-        Ok(())
-    }
-
-    fn assign(
-        &mut self,
-        frame: &Frame<'a>,
-        id: NodeId,
-        left: NodeId,
-        operator: Option<Operator>,
-        right: NodeId,
-    ) -> Outcome<'a> {
-        let target = self.target(frame, left)?;
-        let value = match operator {
-            Some(operator) => {
-                let operands = [self.load_target(frame, left, target)?, self.eval(frame, right)?];
-                self.binary(frame, id, operator, operands)?
-            }
-            None => self.eval(frame, right)?,
-        };
-        let value = value.converted(frame.resolved.ty(left));
-        self.store_target(frame, id, target, value)?;
-        Ok(value)
-    }
-
-    fn increment(
-        &mut self,
-        frame: &Frame<'a>,
-        id: NodeId,
-        operand: NodeId,
-        operator: Operator,
-        is_postfix: bool,
-    ) -> Outcome<'a> {
-        let target = self.target(frame, operand)?;
-        let old = self.load_target(frame, operand, target)?;
-        let new = self.binary(frame, id, operator, [old, Data::Int(1).into()])?.converted(frame.resolved.ty(operand));
-        self.store_target(frame, id, target, new)?;
-        Ok(if is_postfix { old } else { new })
-    }
-
     fn logical(&mut self, frame: &Frame<'a>, is_and: bool, left: NodeId, right: NodeId) -> Outcome<'a> {
         let first = self.eval(frame, left)?;
         match self.decide(first, self.place(frame, left)) {
@@ -286,7 +162,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn binary(
+    pub fn binary(
         &mut self,
         frame: &Frame<'a>,
         id: NodeId,
@@ -326,19 +202,6 @@ impl<'a> Machine<'a> {
             self.may_throw();
         }
         Ok(value.converted(ty))
-    }
-
-    fn closure(&mut self, frame: &Frame<'a>, node: NodeId) -> Outcome<'a> {
-        let (this, captured) = match frame.decl.node(node).code {
-            Code::MethodRef { target, .. } if matches!(frame.resolved.meaning(target), Meaning::Type) => {
-                (None, [].into())
-            }
-            Code::MethodRef { target, .. } => (Some(self.eval(frame, target)?), [].into()),
-            _ => (frame.this.map(Value::from), self.snapshot(frame)),
-        };
-        Ok(self
-            .allocate(Base::Lambda.into(), Body::Closure(Closure { method: frame.method, node, this, captured }))
-            .into())
     }
 
     pub fn throw(&mut self, exception: &str) -> Jump<'a> {

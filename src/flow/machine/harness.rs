@@ -12,7 +12,7 @@ use super::{Activation, Jump, MAX_STEPS, Machine, Outcome, Phase, reasons};
 use crate::flow::reach::Unfollowed;
 use crate::flow::{Flow, Root, Test, TestClass, TestFacts};
 use crate::library::Mark;
-use crate::resolve::{Base, Callee, ClassId, MethodId, Place};
+use crate::resolve::{Base, Callee, ClassId, FieldId, MethodId, Place};
 use crate::syntax::MethodKind;
 
 /// The facts of each test, in order. The fixtures are interpreted once.
@@ -55,9 +55,8 @@ fn unfollowed(flow: &Flow<'_>, class: &TestClass, test: &Test, jump: Jump<'_>) -
         roots.push(Root::Instance(instance));
         let annotated =
             program.instance_fields(instance).filter(|&field| !program[field].decl.modifiers.annotations.is_empty());
-        let is_real = |&field: &crate::resolve::FieldId| {
-            !program.has_mark(program[field].class, &program[field].decl.modifiers, Mark::Mock)
-        };
+        let is_real =
+            |&field: &FieldId| !program.has_mark(program[field].class, &program[field].decl.modifiers, Mark::Mock);
         roots.extend(
             annotated.filter(is_real).filter_map(|field| program.field_type(field).class()).map(Root::Instance),
         );
@@ -164,9 +163,8 @@ impl<'a> Machine<'a> {
     fn release_rules(&mut self, class: &TestClass) {
         let program = self.program;
         for (index, &instance) in class.instances.iter().enumerate() {
-            let is_rule = |&field: &crate::resolve::FieldId| {
-                program.has_mark(program[field].class, &program[field].decl.modifiers, Mark::Rule)
-            };
+            let is_rule =
+                |&field: &FieldId| program.has_mark(program[field].class, &program[field].decl.modifiers, Mark::Rule);
             for field in program.instance_fields(instance).filter(is_rule) {
                 self.escape(self.field_value(self.instances[index], field));
             }

@@ -4,13 +4,17 @@
 
 mod asserts;
 mod calls;
+mod closures;
 mod conclusion;
 mod control;
 mod dependence;
 mod doubt;
+mod elements;
 mod equality;
 mod escape;
 mod eval;
+mod fluent;
+mod frames;
 mod harness;
 mod heap;
 mod injection;
@@ -24,7 +28,9 @@ mod outputs;
 mod roles;
 mod state;
 mod statics;
+mod stubs;
 mod value;
+mod variables;
 mod web;
 
 use bumpalo::Bump;

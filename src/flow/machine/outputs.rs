@@ -10,7 +10,7 @@ use super::naming::Names;
 use super::state::{Change, Write};
 use super::value::Value;
 use super::{Machine, Phase};
-use crate::flow::reach::has_callbacks;
+use crate::flow::edges::has_callbacks;
 use crate::flow::{Lapse, MockCall, Recipient, Subject, Unchecked, View, is_builder};
 use crate::library;
 use crate::project::Role;

@@ -6,10 +6,10 @@ use super::heap::{Body, ObjectId};
 use super::value::{Data, Origin, Value};
 use super::{Machine, Outcome, Phase, reasons};
 use crate::flow::Root;
-use crate::flow::reach::{has_callbacks, reflection};
+use crate::flow::edges::{has_callbacks, reflection};
 use crate::library::Role;
 use crate::resolve::{Base, Type};
-use crate::syntax::ClassKind;
+use crate::syntax::{ClassKind, Code};
 
 impl<'a> Machine<'a> {
     /// A call that is static, or whose receiver the machine has no model of.
@@ -138,7 +138,7 @@ impl<'a> Machine<'a> {
     pub fn call_enum_static(&mut self, call: &Call<'a>) -> Outcome<'a, Option<Value<'a>>> {
         let program = self.program;
         let class = call.source.and_then(|(method, node)| match program[method].decl.node(node).code {
-            crate::syntax::Code::Call { target: Some(target), .. } => program.resolved(method).ty(target).class(),
+            Code::Call { target: Some(target), .. } => program.resolved(method).ty(target).class(),
             _ => Some(program[method].class),
         });
         let Some(class) = class.filter(|&class| program[class].decl.kind == ClassKind::Enum) else { return Ok(None) };

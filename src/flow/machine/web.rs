@@ -9,9 +9,9 @@ use super::outputs::Destination;
 use super::value::{Data, Value};
 use super::{Machine, Outcome};
 use crate::flow::routes::{self, Route};
-use crate::flow::{Root, reach};
+use crate::flow::{Root, edges};
 use crate::library::{Mark, Role};
-use crate::resolve::{Base, MethodId, Place};
+use crate::resolve::{Base, FieldId, MethodId, Place};
 use crate::syntax::Name;
 
 #[derive(Debug, Clone, Copy)]
@@ -197,7 +197,7 @@ impl<'a> Machine<'a> {
     fn run_handler(&mut self, controller: ObjectId, handler: MethodId, place: Place) -> Outcome<'a> {
         let arguments: Arguments<'a> =
             self.program.signature(handler).parameters.iter().map(|&ty| self.supplied(ty)).collect();
-        self.roots.extend(reach::bound_classes(self.program, handler));
+        self.roots.extend(edges::bound_classes(self.program, handler));
         self.invoke(handler, Some(controller), &self.internal_call(None, "handle", arguments, place))
     }
 
@@ -247,7 +247,7 @@ impl<'a> Machine<'a> {
         self.dependences.mark(value.dependence, Use::Asserted, place);
         let (program, object) = (self.program, value.object());
         let is_renamed = |class| {
-            let is_marked = |field: crate::resolve::FieldId| {
+            let is_marked = |field: FieldId| {
                 program.has_mark(program[field].class, &program[field].decl.modifiers, Mark::Serialized)
             };
             program.class_has_mark(class, Mark::Serialized)

@@ -1,10 +1,10 @@
 //! `System.arraycopy` and `java.util.Arrays`.
 
-use super::super::Machine;
 use super::super::calls::Call;
 use super::super::heap::{Container, ObjectId, Shape};
 use super::super::state::Change;
 use super::super::value::{Data, Value};
+use super::super::{Machine, Outcome};
 use super::Modelled;
 use crate::library::Kind;
 use crate::resolve::{Place, Type};
@@ -58,7 +58,7 @@ impl<'a> Machine<'a> {
         array: ObjectId,
         from: Value<'a>,
         count: Value<'a>,
-    ) -> super::super::Outcome<'a, (Vec<Value<'a>>, bool)> {
+    ) -> Outcome<'a, (Vec<Value<'a>>, bool)> {
         let exact =
             self.container(array).filter(|container| container.is_exact).zip(from.integer().zip(count.integer()));
         let Some((container, (from, count))) = exact else {
@@ -83,7 +83,7 @@ impl<'a> Machine<'a> {
         items: &[Value<'a>],
         is_exact: bool,
         place: Place,
-    ) -> super::super::Outcome<'a> {
+    ) -> Outcome<'a> {
         self.spend(items.len() / 8)?;
         let Some(container) = self.container(array).filter(|_| !items.is_empty()) else { return Ok(Value::default()) };
         let start = from.integer().filter(|_| is_exact && container.is_exact);

@@ -6,6 +6,7 @@ use super::super::state::Change;
 use super::super::value::{Data, Value};
 use super::super::{Machine, Outcome};
 use super::Modelled;
+use crate::flow::Root;
 use crate::resolve::{Place, Type};
 
 type Visit<'v, 'a> = &'v mut dyn FnMut(&mut Machine<'a>, Value<'a>) -> Outcome<'a>;
@@ -45,9 +46,7 @@ impl<'a> Machine<'a> {
                     })
                 }
                 None => {
-                    machine
-                        .roots
-                        .extend(["iterator", "hasNext", "next"].map(|name| crate::flow::Root::Named(name.into())));
+                    machine.roots.extend(["iterator", "hasNext", "next"].map(|name| Root::Named(name.into())));
                     machine.widen(|machine| visit(machine, source.becoming(Data::Unknown)))
                 }
             }

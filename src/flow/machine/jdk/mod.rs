@@ -3,6 +3,7 @@
 mod arrays;
 mod builders;
 mod containers;
+mod factories;
 mod iteration;
 mod lists;
 mod maps;

@@ -5,6 +5,7 @@ use super::super::value::{Data, Value};
 use super::super::{Machine, Outcome, numbers};
 use super::Modelled;
 use super::containers::hash_code;
+use crate::library::Role;
 use crate::resolve::{Primitive, Type};
 use crate::syntax::{Operator, Unary};
 
@@ -44,7 +45,7 @@ impl<'a> Machine<'a> {
             Some(result) => Ok(result),
             None if receiver.data.is_known()
                 && name != "equals"
-                && call.callee.role().is_none_or(|role| !matches!(role, crate::library::Role::Reflect)) =>
+                && call.callee.role().is_none_or(|role| !matches!(role, Role::Reflect)) =>
             {
                 self.pure(call)
             }

@@ -1,0 +1,133 @@
+//! Runs the project's methods, and notes where test code enters production code.
+
+use super::calls::{Arguments, Call};
+use super::heap::ObjectId;
+use super::value::{Data, Value};
+use super::{Activation, Entry, Frame, Jump, Machine, Outcome, Variable, reasons};
+use crate::resolve::MethodId;
+use crate::syntax::{Code, MethodKind};
+
+pub const MAX_DEPTH: usize = 48;
+
+/// How many of a test's steps one call into production code may take.
+const MAX_CALL_STEPS: u32 = 4_000;
+
+impl<'a> Machine<'a> {
+    pub fn invoke(&mut self, method: MethodId, this: Option<ObjectId>, call: &Call<'a>) -> Outcome<'a> {
+        let spare = self.steps_left.saturating_sub(MAX_CALL_STEPS);
+        if self.entry.is_some() || spare == 0 || self.program.is_test_code(method) {
+            return self.run_method(method, this, call);
+        }
+        // One long call, such as a parse, is given up without giving up the test.
+        let (doubt, mark, first_write) = (self.doubt, self.pending.len(), self.writes.len());
+        self.steps_left -= spare;
+        let ended = self.run_method(method, this, call);
+        self.steps_left += spare;
+        if !matches!(ended, Err(Jump::Stop(reasons::EFFORT))) {
+            return ended;
+        }
+        self.doubt = doubt;
+        self.pending.truncate(mark);
+        self.writes[first_write..].iter_mut().for_each(|write| write.is_certain = false);
+        self.give_up(&[method], &Call { receiver: this.map(Value::from), ..call.clone() }, reasons::EFFORT)
+    }
+
+    fn run_method(&mut self, method: MethodId, this: Option<ObjectId>, call: &Call<'a>) -> Outcome<'a> {
+        let decl = &self.program[method].decl;
+        let recurs = !self.is_certain() && self.stack.iter().filter(|active| active.method == method).count() > 1;
+        let Some(body) = decl.body().filter(|_| self.stack.len() < MAX_DEPTH && !recurs) else {
+            return self.unfollowed(&[method], &Call { receiver: this.map(Value::from), ..call.clone() });
+        };
+        let gathered = decl.is_variadic.then(|| self.gathered(method, call));
+        let arguments = gathered.as_ref().unwrap_or(&call.arguments);
+        let result = self.activate(method, this, call, |machine, frame| {
+            for (slot, &argument) in (0..decl.arity).zip(arguments) {
+                machine.declare(frame, slot, argument);
+            }
+            let delegates = || decl.nodes.iter().any(|node| matches!(node.code, Code::Delegate { .. }));
+            if let Some(this) = this.filter(|_| decl.kind == MethodKind::Constructor && !delegates()) {
+                machine.default_constructor(this, machine.program[method].class, call.place)?;
+            }
+            machine.eval(frame, body).map(|_| Data::Unset.into())
+        })?;
+        Ok(if result.data == Data::Unset {
+            Value::default()
+        } else {
+            result.converted(self.program.signature(method).result)
+        })
+    }
+
+    /// The arguments, with the trailing ones of a variadic method in an array.
+    fn gathered(&mut self, method: MethodId, call: &Call<'a>) -> Arguments<'a> {
+        let (mut arguments, count) = (call.arguments.clone(), call.arguments.len());
+        if self.program.spreads(method, count, self.argument_type(call, count.saturating_sub(1))) {
+            let parameters = &self.program.signature(method).parameters;
+            let ty = parameters[parameters.len() - 1];
+            let rest =
+                arguments.drain(count.min(parameters.len() - 1)..).map(|value| value.converted(ty.element())).collect();
+            arguments.push(self.make_array(ty, rest));
+        }
+        arguments
+    }
+
+    /// Runs code in a new frame of the method.
+    pub fn activate(
+        &mut self,
+        method: MethodId,
+        this: Option<ObjectId>,
+        call: &Call<'a>,
+        run: impl FnOnce(&mut Self, &Frame<'a>) -> Outcome<'a>,
+    ) -> Outcome<'a> {
+        let (program, base) = (self.program, self.locals.len());
+        let frame = Frame {
+            method,
+            decl: &program[method].decl,
+            resolved: program.resolved(method),
+            file: program[program[method].class].file,
+            this,
+            base,
+            is_test: program.is_test_code(method),
+        };
+        let enters = !frame.is_test && self.entry.is_none();
+        if enters {
+            self.begin_entry(method, this, call);
+        } else if frame.is_test && self.in_production() {
+            self.hand_to_fake(call);
+        }
+        self.locals.resize(base + frame.decl.locals.len(), Variable { value: Data::Unset.into(), born: self.clock });
+        let is_constructing = !frame.is_test
+            && (frame.decl.kind != MethodKind::Method
+                || self.stack.last().is_some_and(|caller| caller.is_constructing));
+        self.stack.push(Activation { method, call: call.place, is_test: frame.is_test, is_constructing });
+        let result = self.landing(|jump| matches!(jump, Jump::Return(_)), |machine| run(machine, &frame));
+        self.stack.pop();
+        self.locals.truncate(base);
+        if let Some(entry) = self.entry.take_if(|_| enters) {
+            self.entries[entry].result = result.unwrap_or_default();
+        }
+        result
+    }
+
+    fn begin_entry(&mut self, method: MethodId, receiver: Option<ObjectId>, call: &Call<'a>) {
+        let own = self.test.map(|test| self.program.place_in(test, self.program[test].decl.span));
+        let mut calls = self.stack.iter().map(|active| active.call).chain([call.place]).rev();
+        let in_test =
+            calls.find(|place| own.is_some_and(|own| own.file == place.file && own.span.contains(place.span)));
+        if call.name != "equals" {
+            self.note_inputs(&call.arguments);
+        }
+        self.entry = Some(self.entries.len());
+        self.entries.push(Entry {
+            call: in_test.unwrap_or(call.place),
+            method,
+            receiver,
+            result: Value::default(),
+            phase: self.phase,
+        });
+    }
+
+    pub fn note_inputs(&mut self, values: &[Value<'a>]) {
+        let time = self.entries.len();
+        self.inputs.extend(values.iter().flat_map(|value| value.objects()).map(|object| (object, time)));
+    }
+}
