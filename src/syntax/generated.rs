@@ -63,6 +63,15 @@ pub fn constructor(class: u32, fields: &[FieldDecl], span: Span) -> MethodDecl {
     method
 }
 
+/// An initializer that gives a field a value of which nothing is known.
+pub fn unknown_start(field: &FieldDecl) -> MethodDecl {
+    let mut method = method(field.class, Name::default(), TypeName::plain("void"), field.span);
+    method.kind = MethodKind::Initializer;
+    let (target, value) = (push(&mut method, Code::Name(field.name)), push(&mut method, Code::Block(Nodes::default())));
+    push(&mut method, Code::Assign { target, operator: None, value });
+    method
+}
+
 /// A method that returns `new Made(…)`, from the fields that it names.
 pub fn factory(class: u32, name: Name, made: Name, fields: &[FieldDecl], span: Span) -> MethodDecl {
     let mut method = method(class, name, TypeName::plain(made), span);

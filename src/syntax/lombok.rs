@@ -1,7 +1,9 @@
 //! The members that Lombok's annotations generate. A call to one that is missing here is a call that cannot be
 //! followed, so it is unknown and never wrong.
 
-use super::generated::{add_unless_declared, constructor, factory, getter, instance_fields, public, setter};
+use super::generated::{
+    add_unless_declared, constructor, factory, getter, instance_fields, public, setter, unknown_start,
+};
 use super::ir::*;
 
 const LOGGERS: [&str; 8] = ["Slf4j", "XSlf4j", "Log", "Log4j", "Log4j2", "CommonsLog", "Flogger", "JBossLog"];
@@ -68,16 +70,17 @@ fn add_builder(unit: &mut Unit, class: u32) {
     let (built, span) = (unit.classes[class as usize].name, unit.classes[class as usize].name_span);
     let name = Name::from(&format!("{built}Builder"));
     let mut fields = settable_fields(unit, class);
-    let is_custom = |field: &FieldDecl| find(&field.modifiers, &["Default", "Singular"]).is_some();
-    if fields.iter().any(is_custom) || unit.classes.iter().any(|declared| declared.name == name) {
+    if unit.classes.iter().any(|declared| declared.name == name) {
         return;
     }
     let builder = unit.classes.len() as u32;
     let modifiers = Modifiers { is_static: true, ..public() };
     unit.classes.push(ClassDecl { name, modifiers, outer: Some(class), name_span: span, ..ClassDecl::default() });
     for field in &mut fields {
+        let has_default = find(&field.modifiers, &["Default", "Singular"]).is_some();
         let modifiers = Modifiers { visibility: Visibility::Private, ..Modifiers::default() };
         *field = FieldDecl { class: builder, modifiers, initializer: None, ..*field };
+        unit.methods.extend(has_default.then(|| unknown_start(field)));
         unit.methods.push(setter(field, field.name, Some(TypeName::plain(name))));
     }
     unit.methods.push(factory(builder, "build".into(), built, &fields, span));

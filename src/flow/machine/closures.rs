@@ -70,9 +70,10 @@ impl<'a> Machine<'a> {
                     resolved.callee(closure.node).unwrap_or(&NO_CALLEE),
                     self.program.place_in(closure.method, decl.node(closure.node).span),
                 );
+                let result = callee.method.map(|method| self.program.signature(method).result).unwrap_or_default();
                 self.call_reference(
                     closure.this,
-                    Call { name, callee, receiver: None, source: None, place, ..call.clone() },
+                    Call { name, callee, receiver: None, source: None, place, result, ..call.clone() },
                 )
             }
             _ => {
