@@ -74,11 +74,14 @@ enum Format {
 
 pub fn run(args: &Args) -> Result<Status> {
     let options = options(args)?;
-    let loaded = trace::require(&Project::open(&[&args.path])?, &args.trace)?;
+    let project = Project::open(&[&args.path])?;
+    let loaded = trace::require(&project, &args.trace)?;
+    // A trace that is read away from its sources lacks them all, and none of them was edited.
+    let stale = loaded.stale.into_iter().filter(|path| project.source(path).is_some()).collect();
     loaded.notes.iter().for_each(|text| note(text));
     let mutants = args.mutations.as_deref().map(Mutants::read).transpose()?;
     let kills = mutants.map(|mutants| kills(&mutants, &loaded.trace)).transpose()?;
-    let result = reduce::reduce(&loaded.trace, &Options { stale: loaded.stale, ..options }, kills.as_ref())?;
+    let result = reduce::reduce(&loaded.trace, &Options { stale, ..options }, kills.as_ref())?;
     print(&match args.format {
         Format::Terminal => reduction::terminal(&result),
         Format::Json => reduction::json(&result),

@@ -22,6 +22,8 @@ fn a_traced_project() {
     more_criteria_keep_the_tests_that_notice_more(&scratch);
     the_study_is_seeded_and_has_every_table(&scratch);
     assert_refused(&scratch.run(&["reduce", "--mutations", "moved.xml"]), &["from other code", "Tank.java:6"]);
+    let trace = scratch.root().join(".assertgap/trace");
+    assert_eq!(Scratch::empty().json(&["reduce", "--trace", trace.to_str().unwrap()]), scratch.json(&["reduce"]));
     an_edited_test_stays(&scratch);
     a_trace_with_no_checked_data_is_refused(&scratch);
 }
