@@ -103,7 +103,10 @@ fn test(program: &Program<'_>, class_name: &str, method: MethodId, class_is_disa
     Test {
         id: format!("{class_name}#{}", program[method].decl.name),
         method,
-        is_disabled: class_is_disabled || is_switched_off || is_blanked(program, method) || program.method_has_mark(method, Mark::Disabled),
+        is_disabled: class_is_disabled
+            || is_switched_off
+            || is_blanked(program, method)
+            || program.method_has_mark(method, Mark::Disabled),
         expects_exception,
         has_declared_oracle: expects_exception
             || has_argument(program, method, &["timeout", "timeOut"])
@@ -114,7 +117,9 @@ fn test(program: &Program<'_>, class_name: &str, method: MethodId, class_is_disa
 
 /// An empty override is how a subclass opts out of an inherited test.
 fn is_blanked(program: &Program<'_>, method: MethodId) -> bool {
-    let inherited = program[program[method].class].ancestors[1..].iter().flat_map(|&ancestor| program[ancestor].declared(program[method].decl.name));
+    let inherited = program[program[method].class].ancestors[1..]
+        .iter()
+        .flat_map(|&ancestor| program[ancestor].declared(program[method].decl.name));
     program[method].decl.nodes.len() == 1 && inherited.into_iter().any(|&base| program.overrides(method, base))
 }
 

@@ -44,9 +44,10 @@ pub enum Body<'a> {
         part: Part,
         is_read_only: bool,
     },
+    /// Without a cursor, its position is not known.
     Iterator {
         over: ObjectId,
-        next: usize,
+        cursor: Option<Cursor>,
     },
     /// An entry of `map`, as it was when it was read.
     MapEntry {
@@ -85,6 +86,13 @@ pub struct Closure<'a> {
     /// The receiver, for a bound method reference.
     pub this: Option<Value<'a>>,
     pub captured: Rc<[Value<'a>]>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Cursor {
+    pub next: usize,
+    /// The position that `remove` and `set` apply to.
+    pub last: Option<usize>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

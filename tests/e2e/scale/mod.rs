@@ -3,4 +3,5 @@
 mod layout;
 mod limits;
 mod properties;
+mod readers;
 mod saved_files;

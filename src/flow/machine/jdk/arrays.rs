@@ -42,6 +42,7 @@ impl<'a> Machine<'a> {
                     .try_for_each(|target| self.write_range(target, zero, &items, is_exact, place).map(|_| ()))?;
                 made
             }
+            ("binarySearch", &[_, key], Some(source)) => return Ok(self.binary_search(source, key)),
             ("getLength", [_], Some(source)) => length(source),
             ("asList", ..) => self.spread(call, 0).and_then(|items| {
                 self.collected(items, Shape::Of(Kind::List), Type::library("java.util.List"), place)
@@ -50,6 +51,14 @@ impl<'a> Machine<'a> {
             ("equals" | "deepEquals", &[one, other], _) => self.deep_equals(one, other, place)?,
             _ => return Ok(None),
         }))
+    }
+
+    fn binary_search(&mut self, array: ObjectId, key: Value<'a>) -> Option<Value<'a>> {
+        let order = |value: &Value<'a>| Some((value.text(), value.integer())).filter(|&order| order != (None, None));
+        let (items, _) = self.exact_items(array)?;
+        let sorted: Vec<_> = items.iter().map(order).collect::<Option<_>>().filter(|all: &Vec<_>| all.is_sorted())?;
+        let found = sorted.binary_search(&order(&key)?).map_or_else(|absent| -1 - absent as i32, |at| at as i32);
+        Some(items.into_iter().fold(key, |read, item| self.dependences.mix(read, item)).becoming(Data::Int(found)))
     }
 
     /// Some elements of an array, or else one that joins them all.

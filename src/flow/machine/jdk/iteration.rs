@@ -1,11 +1,8 @@
 //! Iterating over anything: arrays, containers, their views, and the project's own iterables.
 
-use super::super::calls::Call;
 use super::super::heap::{Body, ObjectId, Part};
-use super::super::state::Change;
 use super::super::value::{Data, Value};
 use super::super::{Machine, Outcome};
-use super::Modelled;
 use crate::flow::Root;
 use crate::resolve::{Place, Type};
 
@@ -71,7 +68,7 @@ impl<'a> Machine<'a> {
         (items, self.dependences.mix(state, length))
     }
 
-    fn part_at(&mut self, object: ObjectId, part: Part, position: usize) -> Value<'a> {
+    pub(super) fn part_at(&mut self, object: ObjectId, part: Part, position: usize) -> Value<'a> {
         let Some(container) = self.container(object) else { return Value::default() };
         let at = |values: &[Value<'a>]| values.get(position).copied().unwrap_or_default();
         self.part_of(object, part, at(&container.keys), at(&container.items))
@@ -91,54 +88,6 @@ impl<'a> Machine<'a> {
                 .allocate(Type::library("java.util.Map.Entry"), Body::MapEntry { map: Some(map), key, value })
                 .into(),
         }
-    }
-
-    /// `over` is a container or a view.
-    pub(super) fn make_iterator(&mut self, over: ObjectId) -> Value<'a> {
-        self.allocate(Type::library("java.util.Iterator"), Body::Iterator { over, next: 0 }).into()
-    }
-
-    pub(super) fn call_iterator(
-        &mut self,
-        iterator: ObjectId,
-        over: ObjectId,
-        next: usize,
-        call: &Call<'a>,
-    ) -> Modelled<'a> {
-        let Some((object, part)) = self.backing(over) else { return Ok(None) };
-        let Some(container) = self.container(object) else { return Ok(None) };
-        let is_read_only = container.is_read_only || matches!(self[over].body, Body::View { is_read_only: true, .. });
-        // A position that may or may not have moved is past any end.
-        let size = container.size().filter(|_| next != usize::MAX && !self[iterator].has_escaped);
-        let state = container.tells(Data::Present);
-        let is_sure = self.is_within_doubt(self[iterator].born);
-        let move_to = |machine: &mut Self, position: usize| {
-            machine.widenings += u32::from(next != usize::MAX);
-            machine[iterator].body =
-                Body::Iterator { over, next: if is_sure && size.is_some() { position } else { usize::MAX } };
-        };
-        self.steer(state, call.place);
-        Ok(Some(match (call.name.as_str(), size) {
-            ("hasNext" | "hasMoreElements", _) => state.becoming(Data::truth(size.map(|size| next < size))),
-            ("next" | "nextElement", Some(size)) if next >= size => {
-                return Err(self.throw("java.util.NoSuchElementException"));
-            }
-            ("next" | "nextElement", _) => {
-                move_to(self, next.saturating_add(1));
-                if size.is_some() { self.part_at(object, part, next) } else { self.any_part(object, part) }
-            }
-            ("remove", _) if is_read_only => return Err(self.throw("java.lang.UnsupportedOperationException")),
-            ("remove", Some(size)) if (1..=size).contains(&next) && self.handlers == 0 => {
-                move_to(self, next - 1);
-                if let (_, Some(container)) =
-                    self.change(object, Change::Contents(object), Value::default(), call.place)
-                {
-                    container.remove(next - 1);
-                }
-                Value::default()
-            }
-            _ => return Ok(None),
-        }))
     }
 
     /// The items of any iterable, if they are exact, and else one that joins them all. The value depends on which they are.

@@ -77,7 +77,14 @@ impl<'a> Machine<'a> {
                 }
                 Value::default()
             }
-            ("iterator" | "elements", []) => receiver.object().map(|over| self.make_iterator(over)).unwrap_or_default(),
+            ("iterator" | "elements", []) => {
+                receiver.object().map(|over| self.make_iterator(over, "java.util.Iterator")).unwrap_or_default()
+            }
+            ("listIterator", []) => {
+                receiver.object().map(|over| self.make_iterator(over, "java.util.ListIterator")).unwrap_or_default()
+            }
+            // One that was given a comparator is not modelled.
+            ("comparator", []) => Data::Null.into(),
             ("forEach", &[action]) => {
                 self.for_each(receiver, call.place, &mut |machine, item| machine.apply(action, &[item], call.place))?
             }
@@ -94,7 +101,15 @@ impl<'a> Machine<'a> {
                 self.collected(receiver, Shape::Array, self.runtime_type(given), call.place)?
             }
             ("clone", []) if part == Part::Items => self.copy_of(object),
-            ("containsAll" | "lastIndexOf", _) => self.pure(call)?,
+            ("containsAll", &[source]) => {
+                let (items, is_exact) = self.gather(source, call.place)?;
+                let start = Value::from(if is_exact { Data::Bool(true) } else { Data::Present });
+                let all = items.into_iter().try_fold(start, |all, item| {
+                    self.send(receiver, "contains", &[item], call.place).map(|one| self.both(all, one))
+                })?;
+                if is_exact { all } else { all.becoming(Data::Present) }
+            }
+            ("lastIndexOf", _) => self.pure(call)?,
             _ => return Ok(None),
         }))
     }
@@ -227,7 +242,7 @@ impl<'a> Machine<'a> {
         Ok(self.dependences.mix(item, written))
     }
 
-    fn remove_at(&mut self, object: ObjectId, index: usize, cause: Value<'a>, place: Place) -> Value<'a> {
+    pub(super) fn remove_at(&mut self, object: ObjectId, index: usize, cause: Value<'a>, place: Place) -> Value<'a> {
         let (written, container) = self.change(object, Change::Contents(object), cause, place);
         container.into_iter().for_each(|container| container.remove(index));
         written
@@ -269,7 +284,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn replace(&mut self, object: ObjectId, index: Value<'a>, item: Value<'a>, place: Place) -> Outcome<'a> {
+    pub(super) fn replace(&mut self, object: ObjectId, index: Value<'a>, item: Value<'a>, place: Place) -> Outcome<'a> {
         let (old, index) = self.item(object, Position::At(index), true, place)?;
         if index.is_some() && old.data == item.data && old.data.is_known() {
             return Ok(old);

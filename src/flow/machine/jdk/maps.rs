@@ -62,7 +62,9 @@ impl<'a> Machine<'a> {
                 })?
             }
             ("containsValue", _) => self.pure(call)?,
-            ("size" | "isEmpty" | "clear" | "clone", []) => return self.call_any_collection(map, Part::Items, call),
+            ("size" | "isEmpty" | "clear" | "clone" | "comparator", []) => {
+                return self.call_any_collection(map, Part::Items, call);
+            }
             _ => return Ok(None),
         }))
     }

@@ -5,11 +5,13 @@ mod builders;
 mod containers;
 mod factories;
 mod iteration;
+mod iterators;
 mod lists;
 mod maps;
 mod scalars;
 mod streams;
 mod strings;
+mod utilities;
 
 use super::calls::Call;
 use super::heap::{Body, Container, ObjectId, Part, Shape};
@@ -63,6 +65,10 @@ impl<'a> Machine<'a> {
             | "java.util.stream.Stream"
             | "java.util.stream.IntStream"
             | "java.util.stream.Collectors" => self.start_stream(call),
+            "com.google.common.base.Preconditions" | "org.apache.commons.lang3.Validate" => self.call_guard(call),
+            "com.google.common.base.Strings"
+            | "org.apache.commons.lang3.StringUtils"
+            | "org.springframework.util.StringUtils" => Ok(utilities::test_string(call)),
             "java.util.Objects" => self.call_objects(call),
             owner if owner.starts_with("java.lang.") => self.call_scalar_static(call),
             _ if call.callee.facts.is_none() => self.call_enum_static(call),
@@ -73,7 +79,7 @@ impl<'a> Machine<'a> {
     /// A call on a container, or on a view, iterator or entry of one.
     pub fn call_collection(&mut self, object: ObjectId, call: &Call<'a>) -> Modelled<'a> {
         let (object, part, is_read_only) = match self[object].body {
-            Body::Iterator { over, next } => return self.call_iterator(object, over, next, call),
+            Body::Iterator { over, cursor } => return self.call_iterator(object, over, cursor, call),
             Body::MapEntry { map, key, value } => return self.call_entry(map, key, value, call),
             Body::View { of, part, is_read_only } => (of, Some(part), is_read_only),
             _ => (object, None, false),

@@ -146,6 +146,8 @@ fn character(name: &str, byte: u8, like: Data<'_>) -> Option<Data<'static>> {
         "toUpperCase" | "toTitleCase" => same_type(byte.to_ascii_uppercase()),
         "toLowerCase" => same_type(byte.to_ascii_lowercase()),
         "charCount" => Data::Int(1),
+        "isHighSurrogate" | "isLowSurrogate" | "isSurrogate" => Data::Bool(false),
+        "getNumericValue" => Data::Int(char::from(byte).to_digit(36).map_or(-1, |digit| digit as i32)),
         _ => return None,
     })
 }
