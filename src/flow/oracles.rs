@@ -43,7 +43,9 @@ impl<'s> Scan<'s> {
         let dead_zones = vacuity::dead_zones(&scan);
         for (id, node) in scan.decl.numbered_nodes() {
             if scan.is_oracle(id) {
-                let zone = dead_zones.iter().find(|(zone, _)| zone.contains(node.span));
+                let zone = dead_zones.iter().find(|&&(zone, fault)| {
+                    zone.contains(node.span) && (fault != Fault::Swallowed || !scan.is_deferred(node.span, zone))
+                });
                 match zone.map(|&(_, fault)| fault).or_else(|| vacuity::of_oracle(&scan, id)) {
                     Some(fault) => found.faulty.push((node.span, fault)),
                     None if scan.is_soft(id) => found.soft.push(node.span),
@@ -105,6 +107,13 @@ impl<'s> Scan<'s> {
             .filter_map(|verb| decl.name.strip_prefix(verb))
             .any(|rest| !rest.starts_with(char::is_lowercase));
         is_named && !self.program.is_test_code(method) && (decl.returns_nothing() || decl.name.starts_with("assert"))
+    }
+
+    /// Whether code lies in a lambda inside a zone, and so may run after the zone or on another thread.
+    pub fn is_deferred(&self, code: Span, zone: Span) -> bool {
+        self.decl.nodes.iter().any(|node| {
+            matches!(node.code, Code::Lambda { .. }) && zone.contains(node.span) && node.span.contains(code)
+        })
     }
 
     fn is_soft(&self, oracle: NodeId) -> bool {

@@ -256,6 +256,7 @@ fn swallowed(scan: &Scan<'_>, attempt: &Try) -> Vec<NodeId> {
     let is_wait = |&id: &NodeId| {
         scan.resolved.callee(id).and_then(|callee| callee.owner).is_some_and(|owner| owner.contains("awaitility"))
             && scan.is_oracle(id)
+            && !scan.is_deferred(scan.decl.node(id).span, scan.decl.node(attempt.body).span)
     };
     let waits: Vec<NodeId> = scan.decl.subtree(attempt.body).map(|(id, _)| id).filter(is_wait).collect();
     // `try { check(); throw … } catch (AssertionError expected)` tests that the check fails.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::finding::*;
 use super::{
-    Case, no_assertion, unchanged_state, unchecked_output, unchecked_state, unverified_effect, vacuous_assertion,
+    Case, Scope, no_assertion, unchanged_state, unchecked_output, unchecked_state, unverified_effect, vacuous_assertion,
 };
 use crate::flow::{Lapse, Subject, Unchecked};
 use crate::resolve::{FieldId, Place, Program};
@@ -38,13 +38,13 @@ impl Judge<'_> {
         }
     }
 
-    pub fn findings(self, lapses: &[&Lapse]) -> Vec<Finding> {
+    pub fn findings(self, lapses: &[&Lapse], scope: Scope) -> Vec<Finding> {
         if self.case.test.is_disabled {
             return Vec::new();
         }
         let mut by_field: BTreeMap<(Rule, FieldId), Vec<&Lapse>> = BTreeMap::new();
         let mut findings: Vec<Finding> =
-            no_assertion::check(self).into_iter().chain(vacuous_assertion::check(self)).collect();
+            no_assertion::check(self, scope).into_iter().chain(vacuous_assertion::check(self)).collect();
         for &lapse in lapses {
             match lapse.unchecked() {
                 Some(unchecked) => by_field.entry((rule_of(lapse), unchecked.field)).or_default().push(lapse),
@@ -95,7 +95,11 @@ impl Judge<'_> {
             partial: lapses.iter().any(is_noticed),
             receiver: unchecked.receiver.clone(),
         };
-        Some(self.finding(rule_of(last), last.call, texts(last, unchecked), Detail::Field(detail)))
+        let [message, label, mut help] = texts(last, unchecked);
+        if detail.partial {
+            help += "; the test checks another run of this statement, but not this one";
+        }
+        Some(self.finding(rule_of(last), last.call, [message, label, help], Detail::Field(detail)))
     }
 
     pub fn name(self) -> Place {

@@ -70,7 +70,7 @@ impl<'p> Analysis<'p> {
             Scope::Gaps => self.gaps(),
         };
         let mut findings: Vec<Finding> =
-            self.cases.iter().zip(&shown).flat_map(|(case, lapses)| self.judge(case).findings(lapses)).collect();
+            self.cases.iter().zip(&shown).flat_map(|(case, lapses)| self.judge(case).findings(lapses, scope)).collect();
         findings.sort_by(|one, other| {
             (&one.location.path, one.location.line, &one.test).cmp(&(
                 &other.location.path,

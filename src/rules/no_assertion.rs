@@ -1,17 +1,20 @@
 //! `no-assertion`: see `docs/rules/no-assertion.md`.
 
-use super::{Detail, Finding, Judge, Rule};
+use super::{Detail, Finding, Judge, Rule, Scope};
 
-pub fn check(judge: Judge<'_>) -> Option<Finding> {
+pub fn check(judge: Judge<'_>, scope: Scope) -> Option<Finding> {
     let assertions = &judge.case.assertions;
     if !assertions.sound.is_empty() || !assertions.faulty.is_empty() || assertions.may_have_more {
+        return None;
+    }
+    if scope == Scope::Gaps && assertions.ends_in_validation && judge.case.facts.lapses.is_empty() {
         return None;
     }
     let name = judge.program[judge.case.test.method].decl.name;
     let texts = [
         format!("`{name}` checks nothing"),
         "passes unless something throws".to_owned(),
-        "assert on a result or on the state that it changes; if not throwing is the point, say so with `assertDoesNotThrow`".to_owned(),
+        "assert on a result or on the state that it changes; if not throwing is the point, say so in its name, as in `doesNotThrowOnNull`".to_owned(),
     ];
     Some(judge.finding(Rule::NoAssertion, judge.name(), texts, Detail::None))
 }

@@ -17,5 +17,8 @@ pub fn check(judge: Judge<'_>, lapses: &[&Lapse]) -> Option<Finding> {
 /// The best way to read the field, as code.
 pub fn observer(unchecked: &Unchecked) -> String {
     let observer = unchecked.observers.first().map(String::as_str).unwrap_or_default();
-    unchecked.receiver.as_ref().map_or_else(|| format!("`{observer}`"), |receiver| format!("`{receiver}.{observer}`"))
+    unchecked
+        .receiver
+        .as_ref()
+        .map_or_else(|| format!("the object's `{observer}`"), |receiver| format!("`{receiver}.{observer}`"))
 }

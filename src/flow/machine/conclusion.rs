@@ -117,7 +117,9 @@ impl<'a> Machine<'a> {
                     Change::Element(array, _) => is_replaced(write.change) || is_replaced(Change::Element(array, None)),
                     Change::Assignment => false,
                 };
-            let is_exempt = is_overwritten || write.origin.is_volatile || self.is_on_new_object(write);
+            // Clearing a slot that is no longer in use helps the garbage collector, and no observer shows it.
+            let frees_a_slot = write.stores_null && matches!(write.change, Change::Element(..));
+            let is_exempt = is_overwritten || frees_a_slot || write.origin.is_volatile || self.is_on_new_object(write);
             if self.is_body_write(write) && !is_exempt && !self.dependences.node(write.node).is_checked() {
                 open.push(*write);
             }

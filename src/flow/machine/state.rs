@@ -21,6 +21,7 @@ pub struct Write {
     pub supplier: Option<Place>,
     pub entry: Option<usize>,
     pub is_certain: bool,
+    pub stores_null: bool,
     pub is_in_constructor: bool,
 }
 
@@ -172,6 +173,7 @@ impl<'a> Machine<'a> {
             supplier: built.zip(place).and_then(|(object, place)| self.supplier(object, place)),
             entry: self.entry,
             is_certain: self.is_certain(),
+            stores_null: value.data == Data::Null,
             is_in_constructor: top.is_some_and(|top| top.is_constructing),
         });
         Value { dependence: node, ..value }
