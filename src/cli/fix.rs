@@ -12,7 +12,7 @@ use crate::project::{self, Project};
 use crate::report::check::{self as findings, Results};
 use crate::report::fix::{json, patch, terminal};
 use crate::rules::{Analysis, Scope};
-use crate::trace::{self, Build, Origin, Progress, Trace};
+use crate::trace::{self, Build, Origin, Outcome, Progress, Trace};
 use crate::triage::{self, Review};
 
 /// Write the missing assertions, keeping only those proved to catch the fault
@@ -93,7 +93,10 @@ impl Args {
             alternatives = strict.findings;
         }
         let wants_trace = !self.dry_run && trace.is_some_and(|trace| trace.origin == Origin::Agent);
-        let request = Request { findings: &review.findings, alternatives: &alternatives, tests: &tests, wants_trace };
+        let traced = trace.into_iter().flat_map(|trace| &trace.tests);
+        let failing = traced.filter(|test| test.outcome == Outcome::Failed).map(|test| test.id.clone()).collect();
+        let request =
+            Request { findings: &review.findings, alternatives: &alternatives, tests: &tests, failing, wants_trace };
         let display = Display::new();
         let watcher = |progress: Progress| display.show(progress);
         fix::plan(project, &request, || Build::prepare(project, &self.command, &watcher))

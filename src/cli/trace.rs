@@ -1,10 +1,11 @@
 //! `assertgap trace`.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::progress::Display;
 use super::{Status, note, print};
-use crate::error::Result;
+use crate::error::{Context, Result};
 use crate::project::Project;
 use crate::trace::{self, Build, Outcome, Progress, Recording, Trace};
 
@@ -32,6 +33,10 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Status> {
     let project = Project::open(args.path.as_slice())?;
     let folder = args.out.clone().unwrap_or_else(|| trace::default_folder(&project));
+    if args.out.is_some() {
+        // Better now than after a long build.
+        fs::create_dir_all(&folder).context(|| format!("cannot make the folder {}", folder.display()))?;
+    }
     let Recording { trace, notes, .. } = record(&project, &args.command)?;
     trace::save(&trace, &folder)?;
     notes.iter().for_each(|text| note(&format!("note: {text}")));

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::change::{self, Change};
 use super::workshop::{ROUNDS, Workshop};
-use super::{Plan, Rewrite, Unfixed};
+use super::{Plan, Request, Rewrite, Unfixed};
 use crate::error::Result;
 use crate::project::Project;
 use crate::trace::Outcome;
@@ -21,7 +21,7 @@ struct Edited {
 pub fn plan(
     workshop: &mut Workshop,
     mut changes: Vec<Change>,
-    wants_trace: bool,
+    request: &Request,
     mut unfixed: Vec<Unfixed>,
 ) -> Result<Plan> {
     for round in 1..=ROUNDS {
@@ -34,14 +34,14 @@ pub fn plan(
             "Running it again without those that failed"
         });
         let files = edited_files(&changes);
-        let (run, trace) = run_suite(workshop, &files, wants_trace)?;
+        let (run, mut trace) = run_suite(workshop, &files, request.wants_trace)?;
         let mut refusals = compiler_refusals(&run, &files);
         if refusals.is_empty() {
             run.completed().and_then(|()| run.failed_only_by_tests())?;
             refusals = test_refusals(&run, &changes);
         }
         if refusals.is_empty()
-            && let Some(test) = newly_failing(workshop, &run)?
+            && let Some(test) = newly_failing(workshop, request, &files, &run, &mut trace)?
         {
             refusals = (0..changes.len()).map(|index| (index, format!("{test} fails only with the fixes"))).collect();
         }
@@ -124,13 +124,24 @@ fn test_refusals(run: &Run, changes: &[Change]) -> BTreeMap<usize, String> {
     changes.iter().enumerate().filter_map(|(index, change)| Some((index, refusal(change)?.to_owned()))).collect()
 }
 
-/// A test that no fix touched may be failing anyway, which only a run without the fixes can tell.
-fn newly_failing(workshop: &mut Workshop, run: &Run) -> Result<Option<String>> {
-    if run.journal.failed().next().is_none() {
-        return Ok(None);
+/// A test that no fix touched may be flaky, or failing anyway. The fixes are to blame only if it is neither.
+fn newly_failing(
+    workshop: &mut Workshop,
+    request: &Request,
+    files: &[Edited],
+    run: &Run,
+    trace: &mut Option<Trace>,
+) -> Result<Option<String>> {
+    let failures = |run: &Run| run.journal.failed().map(str::to_owned).collect::<BTreeSet<_>>();
+    let mut suspects = &failures(run) - &request.failing;
+    if !suspects.is_empty() {
+        workshop.announce("Tests that no fix touched have failed; running the suite again, in case they are flaky");
+        let (again, later_trace) = run_suite(workshop, files, request.wants_trace)?;
+        (suspects, *trace) = (&suspects & &failures(&again), later_trace);
     }
-    workshop.announce("Some other tests failed; running the suite without the fixes, to compare");
-    let (untouched, _) = run_suite(workshop, &[], false)?;
-    let failing_anyway: BTreeSet<&str> = untouched.journal.failed().collect();
-    Ok(run.journal.failed().find(|test| !failing_anyway.contains(test)).map(str::to_owned))
+    if !suspects.is_empty() {
+        workshop.announce("Running it without the fixes, in case they fail anyway");
+        suspects = &suspects - &failures(&run_suite(workshop, &[], false)?.0);
+    }
+    Ok(suspects.pop_first())
 }

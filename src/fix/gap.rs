@@ -1,6 +1,9 @@
 //! Turns findings into gaps: a statement to suppress, and the tests in which an assertion could notice that.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
+
+use rustc_hash::FxHashSet;
 
 use super::file::{TestFile, TestFiles};
 use super::place::{self, Place};
@@ -19,6 +22,8 @@ pub struct Request<'a> {
     /// Findings of other tests, any of which could close the same gap.
     pub alternatives: &'a [Finding],
     pub tests: &'a [TestResult],
+    /// The tests that are known to fail already.
+    pub failing: BTreeSet<String>,
     pub wants_trace: bool,
 }
 
@@ -56,23 +61,12 @@ pub fn gaps<'a>(
     request: &Request<'a>,
     unfixed: &mut Vec<Unfixed>,
 ) -> Vec<Gap<'a>> {
-    let mut gaps: Vec<Gap> = Vec::new();
+    let (mut gaps, mut seen) = (Vec::new(), FxHashSet::default());
     for finding in request.findings {
-        for statement in statements(finding) {
+        // Each class that inherits a test has its own findings, which one assertion mends.
+        for statement in statements(finding).iter().filter(|&it| seen.insert((&finding.location, member(finding), it)))
+        {
             let problem = problem(finding, statement);
-            let is_inherited_copy = |gap: &Gap| {
-                let first = gap.sites[0].finding;
-                first.location == finding.location
-                    && gap.problem == Problem { test: first.test.clone(), ..problem.clone() }
-            };
-            if gaps
-                .iter()
-                .rev()
-                .take_while(|gap| gap.sites[0].finding.location.line == finding.location.line)
-                .any(is_inherited_copy)
-            {
-                continue;
-            }
             match sites(files, request, finding, statement) {
                 sites if sites.is_empty() => unfixed.push(problem.left("no statement of the test can follow the call")),
                 sites => gaps.push(Gap { problem, fault: fault(project, finding, statement), sites }),

@@ -104,7 +104,7 @@ pub fn plan<'w>(project: &Project, request: &Request, build: impl FnOnce() -> Re
     let mut workshop = Workshop::open(project, &build)?;
     let candidates = search::candidates(&mut workshop, &gaps, &mut unfixed)?;
     changes.extend(proof::changes(&mut workshop, &candidates, &mut unfixed)?);
-    let mut plan = confirm::plan(&mut workshop, changes, request.wants_trace, unfixed)?;
+    let mut plan = confirm::plan(&mut workshop, changes, request, unfixed)?;
     plan.sort();
     Ok(plan)
 }

@@ -17,12 +17,12 @@ fn git(project: &Scratch, arguments: &[&str]) -> String {
     expect(0, Command::new("git").args(arguments).current_dir(project.root())).stdout
 }
 
-/// Starts `fix` on the one gap of `builds/small`, and acts when it has announced a stage.
+/// Starts `fix --strict`, and acts when it has announced a stage.
 fn fix_until(project: &Scratch, stage: &str, act: impl FnOnce(&mut std::process::Child)) -> std::process::Output {
     use std::io::BufRead;
 
     let temporary = Scratch::empty();
-    let mut command = brisk(project, &["fix"]);
+    let mut command = brisk(project, &["fix", "--strict"]);
     let mut child =
         command.env("TMPDIR", temporary.root()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let mut notes = std::io::BufReader::new(child.stderr.take().unwrap()).lines().map_while(Result::ok);
@@ -92,25 +92,28 @@ fn a_build_that_fails_changes_nothing() {
 }
 
 #[test]
-fn a_read_only_file_is_left_alone() {
+fn only_files_that_are_safe_to_rewrite_are_rewritten_despite_a_flaky_test() {
+    const FREE_TEST: &str = "src/test/java/shop/FreeTest.java";
     let project = Scratch::corpus("builds/small");
-    for path in [ADD_TEST, RESET_TEST].map(|path| project.root().join(path)) {
-        let mut permissions = fs::metadata(&path).unwrap().permissions();
-        permissions.set_readonly(true);
-        fs::set_permissions(path, permissions).unwrap();
-    }
-    assert!(expect(1, &mut brisk(&project, &["fix"])).stdout.contains("is read-only"));
-    assert!(![ADD_TEST, RESET_TEST].iter().any(|path| project.read(path).contains("changes()")));
-}
+    project.write(FREE_TEST, project.read(ADD_TEST).replace("AddTest", "FreeTest"));
+    let fails_once = r#"org.junit.Assert.assertFalse(new java.io.File("ran").createNewFile());"#;
+    let flaky =
+        format!("class FlakyTest {{ @org.junit.Test public void flakes() throws Exception {{ {fails_once} }} }}");
+    project.write("src/test/java/shop/FlakyTest.java", format!("package shop; public {flaky}"));
+    let locked = project.root().join(ADD_TEST);
+    let mut permissions = fs::metadata(&locked).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(locked, permissions).unwrap();
 
-#[test]
-fn an_edit_made_meanwhile_is_kept() {
-    let project = Scratch::corpus("builds/small");
-    let edited = [ADD_TEST, RESET_TEST].map(|path| (path, project.read(path) + "// unsaved elsewhere\n"));
-    let output =
-        fix_until(&project, "whole suite", |_| edited.iter().for_each(|(path, text)| _ = project.write(path, text)));
-    assert!(String::from_utf8_lossy(&output.stdout).contains("was edited while `fix` ran"), "{output:?}");
-    assert!(edited.iter().all(|(path, text)| project.read(path) == *text));
+    let edited = project.read(RESET_TEST) + "// typed meanwhile\n";
+    let output = fix_until(&project, "flaky", |_| _ = project.write(RESET_TEST, &edited));
+    let report = String::from_utf8_lossy(&output.stdout);
+    assert!(
+        report.contains("AddTest.java is read-only") && report.contains("ResetTest.java was edited while"),
+        "{report}"
+    );
+    assert_eq!(project.read(RESET_TEST), edited);
+    assert_eq!([ADD_TEST, FREE_TEST].map(|path| project.read(path).contains("changes()")), [false, true]);
 }
 
 #[test]
