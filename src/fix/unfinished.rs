@@ -1,5 +1,7 @@
 //! Finishes the vacuous assertions that have just one right ending.
 
+use rustc_hash::FxHashSet;
+
 use super::change::{Change, ChangeKind};
 use super::file::{TestFile, TestFiles};
 use super::gap::{self, Request, Test};
@@ -11,8 +13,9 @@ const QUESTIONS: [&str; 10] =
     ["is", "has", "can", "contains", "equals", "startsWith", "endsWith", "matches", "exists", "anyMatch"];
 
 pub fn changes<'a>(files: &'a TestFiles, request: &Request<'a>, unfixed: &mut Vec<Unfixed>) -> Vec<Change<'a>> {
-    let mut changes = Vec::new();
-    for finding in request.findings.iter().filter(|finding| finding.rule == Rule::VacuousAssertion) {
+    let (mut changes, mut seen) = (Vec::new(), FxHashSet::default());
+    let vacuous = request.findings.iter().filter(|finding| finding.rule == Rule::VacuousAssertion);
+    for finding in vacuous.filter(|finding| seen.insert(&finding.location)) {
         let problem = gap::problem(finding, &finding.location);
         match Test::of(files, request, finding).and_then(|test| Some((ending(&test, finding)?, test))) {
             Some(((statement, kind), test)) => changes.push(Change { problem, test, statement, kind }),

@@ -1,6 +1,7 @@
 package assertgap.agent.probe;
 
 import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
@@ -62,8 +63,10 @@ final class Subjects {
             for (Field field : type.getDeclaredFields()) {
                 String name = field.getName();
                 String getter = "get" + Character.toUpperCase(name.charAt(0)) + name.substring(1);
-                for (String observer : new String[] {getter + "()", name + "()"}) {
-                    for (Term part : Observers.apply(scope, whole, observer)) {
+                // A record's accessor has the field's bare name, but so has an iterator's `next`.
+                boolean isFinal = Modifier.isFinal(field.getModifiers());
+                for (String observer : isFinal ? new String[] {getter, name} : new String[] {getter}) {
+                    for (Term part : Observers.apply(scope, whole, observer + "()")) {
                         addIfOwner(part);
                         addElements(part, field.getGenericType());
                     }
