@@ -45,6 +45,10 @@ public final class Library {
             }
             if (search.best == null && !owner.startsWith("java/")) {
                 search.in(UNKNOWN);
+                if (search.best != null) {
+                    // Only its name is known, and a validator reads private fields.
+                    search.added.add(Role.REFLECTS);
+                }
             }
             roles = search.roles();
             INHERITED.put(key, roles);

@@ -115,7 +115,8 @@ public final class Call {
     /** Whether the callee is a library of which nothing is known. */
     boolean isOpaque() {
         if (site.hasAnyRole()) {
-            return false;
+            // A framework's own map or list, such as a web model, may do anything with what is put into it.
+            return site.has(Role.WRITES) && Nature.of(receiver) == Nature.FOREIGN;
         }
         switch (Nature.of(receiver)) {
             case FOREIGN:

@@ -8,6 +8,7 @@ import assertgap.agent.label.Labels;
 import assertgap.agent.program.FieldAccess;
 import assertgap.agent.program.Line;
 import assertgap.agent.program.Program;
+import assertgap.agent.program.Role;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -104,7 +105,7 @@ public final class Fields {
         if (frame.method.isTest) {
             holdInField(object, value, frame, access);
         }
-        if (slot.object.escaped || access.inLibrary()) {
+        if (slot.object.escaped || access.inLibrary() || isBinding(frame)) {
             frame.run.consume(Sink.ESCAPED, slot.label);
         }
     }
@@ -117,6 +118,11 @@ public final class Fields {
         if (shadow != null && shadow.variable == null && !access.field().name.contains("this$")) {
             shadow.variable = access.field().simpleName();
         }
+    }
+
+    /** A web framework fills an object from a request, and may then validate its fields by reflection. */
+    private static boolean isBinding(Frame frame) {
+        return frame.entry == Frame.Entry.CALLBACK && frame.method.name.startsWith("set") && frame.parent.call.site.has(Role.REQUESTS);
     }
 
     private static Slot slot(Object object, Frame frame, FieldAccess access) {
