@@ -30,7 +30,7 @@ const STYLE_CHECKS: [&str; 11] = [
     "maven.gitcommitid.skip",
 ];
 
-/// Short-lived JVMs finish sooner without the optimising compiler.
+/// The optimising compiler spends more time on instrumented code than a test run wins back.
 const QUICK_START: &str = "-XX:TieredStopAtLevel=1";
 
 /// HotSpot otherwise hands out much the same identity hashes in every run.
@@ -51,8 +51,8 @@ impl<'a> Attachment<'a> {
             format!("-javaagent:{}={}", agent_jar.display(), configuration.display()),
             format!("-Dassertgap.journal={}", journal.display()),
             COMPILE_HUGE_METHODS.to_owned(),
+            QUICK_START.to_owned(),
         ];
-        jvm_options.extend(job.purpose.is_trial().then(|| QUICK_START.to_owned()));
         jvm_options
             .extend(OTHER_HASHES.iter().filter(|_| job.purpose == Purpose::DisplacedTrial).map(|it| it.to_string()));
         make_folder(&journal)?;
