@@ -48,7 +48,7 @@ impl Scene<'_> {
         });
         let named = calls.clone().find(|(name, _)| name.as_str() == entry);
         let span =
-            named.or_else(|| calls.filter(|(_, span)| span.start >= line.span.start).next_back()).map(|(_, span)| span);
+            named.or_else(|| calls.clone().rfind(|(_, span)| span.start >= line.span.start)).map(|(_, span)| span);
         // Overloads share one id, and the line may be another's.
         span.or(Some(line.span).filter(|&span| decl.span.contains(span))).map(|span| Place { span, ..line })
     }
