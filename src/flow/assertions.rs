@@ -9,7 +9,7 @@ use super::suite::{self, Test, TestClass};
 use super::vacuity::Fault;
 use crate::library::Mark;
 use crate::resolve::{Base, ClassId, MethodId, Place, Program};
-use crate::syntax::{Code, MethodKind};
+use crate::syntax::MethodKind;
 
 #[derive(Debug, Default, Clone)]
 pub struct Assertions {
@@ -18,8 +18,8 @@ pub struct Assertions {
     pub faulty: Vec<(Place, Fault)>,
     /// A fixture, a fake, an annotation or a library may fail the test.
     pub may_have_more: bool,
-    /// The test ends by calling code that has no result and rejects bad input, so it may mean "this is accepted".
-    pub ends_in_validation: bool,
+    /// The test's last call into production code has no result, so it may only mean "this does not throw".
+    pub ends_without_result: bool,
 }
 
 pub struct OracleIndex {
@@ -84,7 +84,7 @@ impl OracleIndex {
         let starts_application =
             (decl.nodes.len() == 1 || decl.name.to_lowercase().contains("context") || decl.name.contains("main"))
                 && class.instances.iter().any(|&instance| program.class_has_mark(instance, Mark::Application));
-        assertions.ends_in_validation = assertions.sound.is_empty() && ends_in_validation(program, test.method);
+        assertions.ends_without_result = assertions.sound.is_empty() && ends_without_result(program, test.method);
         assertions.may_have_more |= test.has_declared_oracle
             || starts_application
             || says_that_nothing_is_thrown(&decl.name)
@@ -179,16 +179,8 @@ fn says_that_nothing_is_thrown(name: &str) -> bool {
     PHRASES.iter().any(|phrase| name.contains(phrase))
 }
 
-fn ends_in_validation(program: &Program<'_>, test: MethodId) -> bool {
-    let last = callees(program, test).filter(|&method| !program.is_test_code(method)).last();
-    last.is_some_and(|method| program[method].decl.returns_nothing() && throws_on_purpose(program, method, 2))
-}
-
-fn throws_on_purpose(program: &Program<'_>, method: MethodId, depth: u32) -> bool {
-    program[method].decl.nodes.iter().any(|node| matches!(node.code, Code::Throw(_)))
-        || depth > 0 && callees(program, method).any(|callee| throws_on_purpose(program, callee, depth - 1))
-}
-
-fn callees<'a>(program: &'a Program<'_>, method: MethodId) -> impl Iterator<Item = MethodId> + 'a {
-    program[method].decl.numbered_nodes().filter_map(move |(node, _)| program.resolved(method).callee(node)?.method)
+fn ends_without_result(program: &Program<'_>, test: MethodId) -> bool {
+    let mut called =
+        program[test].decl.numbered_nodes().filter_map(|(node, _)| program.resolved(test).callee(node)?.method);
+    called.rfind(|&method| !program.is_test_code(method)).is_some_and(|method| program[method].decl.returns_nothing())
 }

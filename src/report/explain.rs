@@ -25,6 +25,9 @@ pub fn text(test: &TestResult, graph: &DefUseGraph, strict: &[Finding], gaps: &[
             count(test.assertions as usize, "assertion")
         ),
     ];
+    if test.evidence == Evidence::Trace {
+        lines.push("The trace decided what is unchecked. The checked paths below are drawn from source.".to_owned());
+    }
     for call in graph.node_indices().filter(|&node| graph[node].kind == StepKind::Call) {
         lines.push(String::new());
         outline(graph, call, 0, &mut lines);

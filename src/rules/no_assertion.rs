@@ -7,7 +7,7 @@ pub fn check(judge: Judge<'_>, scope: Scope) -> Option<Finding> {
     if !assertions.sound.is_empty() || !assertions.faulty.is_empty() || assertions.may_have_more {
         return None;
     }
-    if scope == Scope::Gaps && assertions.ends_in_validation && judge.case.facts.lapses.is_empty() {
+    if scope == Scope::Gaps && assertions.ends_without_result && judge.case.facts.lapses.is_empty() {
         return None;
     }
     let name = judge.program[judge.case.test.method].decl.name;

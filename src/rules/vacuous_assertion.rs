@@ -71,7 +71,7 @@ fn texts(fault: Fault) -> [&'static str; 3] {
         Fault::NotReached => [
             "this assertion never ran",
             "not reached in the traced run",
-            "make sure that the loop, branch or callback around it runs, or assert that it did",
+            "make its loop, branch or callback run; if it follows a call that is expected to throw, remove it",
         ],
     }
 }
