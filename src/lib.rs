@@ -2,8 +2,6 @@
 //!
 //! Data flows down this list of modules, and each imports only from those above it.
 
-#![allow(dead_code)]
-
 mod error;
 
 mod project;

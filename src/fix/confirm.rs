@@ -77,7 +77,7 @@ fn run_suite(workshop: &mut Workshop, files: &[Edited], wants_trace: bool) -> Re
     let (out, copy) = (build::scratch_folder()?, as_project(workshop, files));
     let configuration = match wants_trace {
         true => record::configuration(&copy, out.path())?,
-        false => record::suppression(&copy, out.path(), &[])?,
+        false => record::suppression(&copy, &[])?,
     };
     let run = workshop.build.run(&Job {
         root: &copy.root,

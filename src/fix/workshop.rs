@@ -124,7 +124,7 @@ impl<'a> Workshop<'a> {
         let only: Vec<String> = classes.iter().map(|class| format!("{class}#*{COPY_MARK}*")).collect();
         let suppressions: Vec<_> =
             live.iter().flat_map(|&(number, experiment)| suppressions(number, experiment)).collect();
-        let configuration = record::suppression(self.project, out.path(), &suppressions)?;
+        let configuration = record::suppression(self.project, &suppressions)?;
         let run = self.build.run(&Job { root: &self.root, configuration: &configuration, only: &only, purpose })?;
         Ok((run, Records::parse(&project::read_text(&records)?)))
     }

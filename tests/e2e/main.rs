@@ -1,7 +1,5 @@
 //! End-to-end tests of the executable. They share one binary so that it is linked once.
 
-#![allow(dead_code)]
-
 mod adopt;
 mod agent;
 mod check;

@@ -39,7 +39,7 @@ pub fn configuration(project: &Project, out_folder: &Path) -> Result<String> {
 }
 
 /// For a run that records nothing, and skips the given statements.
-pub fn suppression(project: &Project, _out_folder: &Path, suppressions: &[Suppression]) -> Result<String> {
+pub fn suppression(project: &Project, suppressions: &[Suppression]) -> Result<String> {
     let mut text = describe(project)?;
     for Suppression { test_method, path, lines, target } in suppressions {
         let (kind, member) = match target {

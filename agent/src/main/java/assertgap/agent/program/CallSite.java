@@ -54,6 +54,10 @@ public final class CallSite {
         for (Role role : Library.roles(owner, name, caller.loader())) {
             bits |= 1L << role.ordinal();
         }
+        if (isInJdk && name.startsWith("add") && descriptor.startsWith("(IL")) {
+            // Unlike its overload without a position, this throws when the list is too short.
+            bits |= 1L << Role.DEMANDS.ordinal();
+        }
         roles = bits;
         return bits;
     }
