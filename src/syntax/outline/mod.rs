@@ -42,7 +42,6 @@ pub struct Method {
 
 #[derive(Debug, Default)]
 pub struct Block {
-    pub span: Span,
     pub statements: Vec<Statement>,
 }
 

@@ -68,7 +68,7 @@ impl Reader<'_> {
     }
 
     fn block(&self, node: Node) -> Block {
-        Block { span: node.byte_range(), statements: children(node).into_iter().map(|it| self.statement(it)).collect() }
+        Block { statements: children(node).into_iter().map(|it| self.statement(it)).collect() }
     }
 
     fn statement(&self, node: Node) -> Statement {

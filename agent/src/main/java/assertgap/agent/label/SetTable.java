@@ -35,7 +35,8 @@ final class SetTable {
     }
 
     boolean needsSweep() {
-        return bytes - bytesAfterSweep > maxBytes / 8;
+        // A full table no longer grows, so growth alone would never free it.
+        return isFull() || bytes - bytesAfterSweep > maxBytes / 8;
     }
 
     int intern(long[] set) {
