@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::flow::Fault;
 use crate::resolve::{MethodId, Place, Program};
 use crate::rules::Case;
-use crate::syntax::{Code, MethodDecl, Span};
+use crate::syntax::{Catch, Code, MethodDecl, Span};
 use crate::trace::TestTrace;
 
 /// An inherited test may take another path in each class, so an assertion must have run in none of them.
@@ -28,11 +28,22 @@ pub(super) fn add(program: &Program<'_>, cases: &mut [Case], runs: &[Option<&Tes
     }
 }
 
-/// The test provides for not reaching it: it can return earlier, or has an `else` or other cases.
+/// The test provides for not reaching it: it can return earlier, has an `else` or other cases, or expects an exception.
 fn is_optional(decl: &MethodDecl, assertion: Span) -> bool {
     decl.nodes.iter().any(|node| match node.code {
         Code::Return(None) => node.span.end <= assertion.start,
         Code::If { otherwise: Some(_), .. } | Code::Switch { .. } => node.span.contains(assertion),
+        Code::Try(ref attempt) => {
+            decl.node(attempt.body).span.contains(assertion) && attempt.catches.iter().any(|catch| expects(decl, catch))
+        }
         _ => false,
+    })
+}
+
+/// A handler that notes or checks its exception, where one that only logs it hides a failure.
+fn expects(decl: &MethodDecl, handler: &Catch) -> bool {
+    decl.subtree(handler.body).any(|(_, node)| match node.code {
+        Code::Call { name, .. } => name.starts_with("assert"),
+        ref code => matches!(code, Code::Assign { .. } | Code::Increment { .. }),
     })
 }
