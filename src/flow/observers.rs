@@ -44,6 +44,7 @@ impl Flow<'_> {
                 || !path.iter().all(|step| summary.shows.contains(step))
                 || !self.can_call(view, *method)
                 || !is_informative(program, *method)
+                || !suits(program, *method, path[0], field)
             {
                 continue;
             }
@@ -117,6 +118,13 @@ impl Flow<'_> {
         (is_declared || decl.name == "toString" && decl.arity == 0)
             && program.is_visible(view.viewer, program[method].class, decl.modifiers.visibility)
     }
+}
+
+/// A path from a static field has no object to call on. An iterator copies a count of changes, and does not show it.
+fn suits(program: &Program<'_>, method: MethodId, first: FieldId, last: FieldId) -> bool {
+    let decl = &program[method].decl;
+    (decl.modifiers.is_static || !program[first].decl.modifiers.is_static)
+        && !(decl.result.name.ends_with("Iterator") && program.field_type(last).primitive().is_some())
 }
 
 /// Not a hash, a comparison or a copy, and no fluent method that returns its object.

@@ -116,15 +116,7 @@ impl<'a> Machine<'a> {
 
     fn observe_static(&self, names: &Names, field: FieldId) -> Option<Unchecked> {
         let (program, class) = (self.program, self.program[field].class);
-        let mut observers =
-            self.flow.observers(View { class, declared: Type::default(), viewer: names.viewer }, &[field]);
-        let is_static = |observer: &String| match observer.split_once('(') {
-            Some((name, _)) => {
-                program.methods_named(class, name.into()).iter().all(|&method| program[method].decl.modifiers.is_static)
-            }
-            None => true,
-        };
-        observers.retain(is_static);
+        let observers = self.flow.observers(View { class, declared: Type::default(), viewer: names.viewer }, &[field]);
         let receiver = Some(program[class].decl.name.to_string());
         (program[field].decl.modifiers.is_static && !observers.is_empty()).then_some(Unchecked {
             field,

@@ -64,7 +64,7 @@ impl Scene<'_> {
         let mut found = None;
         // Follow getters as far as they go, and keep the last object on the way that shows the field.
         loop {
-            let observers = self.observers(view, &path);
+            let observers = flow.observers(view, &path);
             if !observers.is_empty() {
                 found = Some(Unchecked { field, receiver: receiver.clone(), observers });
             }
@@ -90,25 +90,6 @@ impl Scene<'_> {
             self.variables().find(|(name, _)| Some(*name) == self.event.variable.as_deref()).map(|(_, ty)| ty);
         let receiver = self.event.variable.clone().filter(|_| declared.is_some());
         Some((receiver, View { class: self.held_class()?, declared: declared.unwrap_or_default(), viewer }))
-    }
-
-    fn observers(&self, view: View, path: &[FieldId]) -> Vec<String> {
-        let program = &self.traced.flow.program;
-        let mut observers = self.traced.flow.observers(view, path);
-        if path.last().is_some_and(|&field| program.field_type(field).primitive().is_some()) {
-            // An iterator copies a count of modifications, and does not show it.
-            observers.retain(|observer| !observer.to_lowercase().contains("iterator("));
-        }
-        if program[path[0]].decl.modifiers.is_static {
-            let is_static = |name: &str| {
-                program
-                    .methods_named(view.class, name.into())
-                    .iter()
-                    .all(|&method| program[method].decl.modifiers.is_static)
-            };
-            observers.retain(|observer| observer.split_once('(').is_none_or(|(name, _)| is_static(name)));
-        }
-        observers
     }
 
     fn output(&self, field: FieldId, recipient: &trace::Recipient) -> Option<Subject> {
