@@ -25,7 +25,9 @@ CHECK_FORMATS = {
 
 
 def assertgap(project: Path, *arguments: str) -> str:
-    done = subprocess.run([REPOSITORY / "target" / "debug" / "assertgap", *arguments], cwd=project, stdout=subprocess.PIPE, text=True)
+    done = subprocess.run(
+        [REPOSITORY / "target" / "debug" / "assertgap", *arguments], cwd=project, stdout=subprocess.PIPE, text=True
+    )
     if done.returncode not in (0, 1):
         sys.exit(f"assertgap {arguments[0]} failed")
     return done.stdout
