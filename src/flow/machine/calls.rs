@@ -216,13 +216,18 @@ impl<'a> Machine<'a> {
     }
 
     pub fn argument_type(&self, call: &Call<'a>, index: usize) -> Type {
-        let written = call.source.and_then(|(method, node)| match &self.program[method].decl.node(node).code {
+        self.static_argument_type(call, index).unwrap_or_else(|| self.runtime_type(call.argument(index)))
+    }
+
+    /// None when no source spells the call out, or the type is not known there.
+    pub fn static_argument_type(&self, call: &Call<'a>, index: usize) -> Option<Type> {
+        let (method, node) = call.source?;
+        match &self.program[method].decl.node(node).code {
             Code::Call { arguments, .. } | Code::New { arguments, .. } | Code::Delegate { arguments, .. } => {
-                Some(self.program.resolved(method).ty(*arguments.get(index)?))
+                Some(self.program.resolved(method).ty(*arguments.get(index)?)).filter(|ty| !ty.is_unknown())
             }
             _ => None,
-        });
-        written.filter(|ty| !ty.is_unknown()).unwrap_or_else(|| self.runtime_type(call.argument(index)))
+        }
     }
 }
 

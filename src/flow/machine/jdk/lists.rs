@@ -9,7 +9,6 @@ use super::Modelled;
 use super::containers::Found;
 use crate::library::Kind;
 use crate::resolve::{Place, Primitive, Type};
-use crate::syntax::Code;
 
 /// Where in a sequence.
 #[derive(Clone, Copy)]
@@ -116,11 +115,7 @@ impl<'a> Machine<'a> {
 
     /// Whether the overload is open: the argument's static type is unknown, and its value may be an `int`.
     fn may_be_index(&self, call: &Call<'a>) -> bool {
-        let written = call.source.and_then(|(method, node)| match &self.program[method].decl.node(node).code {
-            Code::Call { arguments, .. } => Some(self.program.resolved(method).ty(*arguments.first()?)),
-            _ => None,
-        });
-        written.is_none_or(Type::is_unknown)
+        self.static_argument_type(call, 0).is_none()
             && matches!(call.argument(0).data, Data::Int(_) | Data::Unknown | Data::Present)
     }
 
