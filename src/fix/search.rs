@@ -27,12 +27,7 @@ pub fn candidates<'a>(
     gaps: &'a [Gap<'a>],
     unfixed: &mut Vec<Unfixed>,
 ) -> Result<Vec<Candidate<'a>>> {
-    let experiments: Vec<_> =
-        gaps.iter().flat_map(|gap| gap.sites.iter().map(move |site| experiment(gap, site))).collect();
-    if !experiments.is_empty() {
-        workshop.announce("Observing the tests, with and without each unchecked statement");
-    }
-    let mut trials = workshop.try_out(&experiments, Purpose::Trial)?.into_iter();
+    let mut trials = observe(workshop, gaps)?.into_iter();
     let mut candidates = Vec::new();
     for gap in gaps {
         let found: Vec<_> =
@@ -45,11 +40,41 @@ pub fn candidates<'a>(
     Ok(candidates)
 }
 
-fn experiment<'a>(gap: &'a Gap<'a>, site: &'a Site<'a>) -> Experiment<'a> {
-    let observers = match &site.finding.detail {
-        Detail::Field(detail) => &detail.observers[..],
-        _ => &[],
+/// One trial for each site of each gap.
+fn observe(workshop: &mut Workshop, gaps: &[Gap]) -> Result<Vec<Trial>> {
+    let experiments: Vec<_> =
+        gaps.iter().flat_map(|gap| gap.sites.iter().map(move |site| experiment(gap, site, observers(site)))).collect();
+    if !experiments.is_empty() {
+        workshop.announce("Observing the tests, with and without each unchecked statement");
+    }
+    let mut trials = workshop.try_out(&experiments, Purpose::Trial)?;
+
+    // An observer such as `pop()` changes what the test goes on to check. Those rank last.
+    let may_be_upset = |&index: &usize| {
+        observers(experiments[index].site).len() > 1
+            && matches!(&trials[index], Ok([intact, _]) if intact.outcome == Some(Outcome::Failed))
     };
+    let upset: Vec<usize> = (0..trials.len()).filter(may_be_upset).collect();
+    let gently = |Experiment { gap, site, .. }| experiment(gap, site, &observers(site)[..1]);
+    let chosen = experiments.into_iter().enumerate().filter(|(index, _)| upset.contains(index));
+    let gentler: Vec<_> = chosen.map(|(_, experiment)| gently(experiment)).collect();
+    if !gentler.is_empty() {
+        workshop.announce("Observing those that failed again, through their best observer alone");
+    }
+    for (index, trial) in upset.into_iter().zip(workshop.try_out(&gentler, Purpose::Trial)?) {
+        trials[index] = trial;
+    }
+    Ok(trials)
+}
+
+fn observers<'a>(site: &Site<'a>) -> &'a [String] {
+    match &site.finding.detail {
+        Detail::Field(detail) => &detail.observers,
+        _ => &[],
+    }
+}
+
+fn experiment<'a>(gap: &'a Gap<'a>, site: &'a Site<'a>, observers: &[String]) -> Experiment<'a> {
     let arguments: String = observers.iter().map(|observer| format!(", {}", java_string(observer))).collect();
     let member = java_string(gap::member(site.finding));
     let insertion = |(index, place): (usize, &Place)| {
@@ -106,7 +131,9 @@ fn differences<'a>(
 fn obstacle(intact: &Observed, faulty: &Observed) -> Option<&'static str> {
     match (intact.outcome, faulty.outcome) {
         (None | Some(Outcome::Skipped), _) => Some("the build does not run the test"),
-        (Some(Outcome::Failed), _) => Some("the test fails as it is, or when it runs apart from the others"),
+        (Some(Outcome::Failed), _) => {
+            Some("the test fails when it runs apart from the others, or its observer is called")
+        }
         (_, Some(Outcome::Failed)) => Some("the test already fails without this statement"),
         _ if intact.visits.iter().all(Vec::is_empty) => {
             Some("the test ends at the call, so no assertion can follow it")
