@@ -1,6 +1,6 @@
 //! Shows on stderr what a build is doing: a live line on a terminal, and an occasional one in a log.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -12,7 +12,7 @@ const LOG_INTERVAL: Duration = Duration::from_secs(10);
 
 pub struct Display {
     spinner: ProgressBar,
-    last_logged: Cell<Option<Instant>>,
+    last_logged: RefCell<Option<(Instant, String)>>,
 }
 
 impl Display {
@@ -20,7 +20,7 @@ impl Display {
         let style = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}").expect("a valid template");
         let spinner = ProgressBar::new_spinner().with_style(style);
         spinner.enable_steady_tick(Duration::from_millis(100));
-        Self { spinner, last_logged: Cell::new(None) }
+        Self { spinner, last_logged: RefCell::new(None) }
     }
 
     pub fn show(&self, progress: Progress) {
@@ -33,12 +33,16 @@ impl Display {
                 let message = format!("{finished} done, {failed} failed, now at {latest}");
                 if !self.spinner.is_hidden() {
                     self.spinner.set_message(message);
-                } else if self.last_logged.get().is_none_or(|last| last.elapsed() > LOG_INTERVAL) {
-                    self.last_logged.set(Some(Instant::now()));
+                } else if self.is_due(&message) {
                     note(&format!("  {message}"));
+                    self.last_logged.replace(Some((Instant::now(), message)));
                 }
             }
         }
+    }
+
+    fn is_due(&self, message: &str) -> bool {
+        self.last_logged.borrow().as_ref().is_none_or(|(at, last)| at.elapsed() > LOG_INTERVAL && last != message)
     }
 }
 

@@ -15,6 +15,7 @@ pub struct Journal {
     /// The worst outcome of each test that ended.
     pub outcomes: BTreeMap<String, Outcome>,
     jvms: Vec<Jvm>,
+    latest: Option<String>,
 }
 
 #[derive(Debug, Default)]
@@ -33,15 +34,15 @@ impl Journal {
         while folder.join(self.jvms.len().to_string()).exists() {
             self.jvms.push(Jvm::default());
         }
-        let mut latest = None;
         for (number, jvm) in self.jvms.iter_mut().enumerate().filter(|(_, jvm)| !jvm.shut_down) {
             let path = folder.join(number.to_string());
             for line in jvm.new_lines(&path).context(|| format!("cannot read {}", path.display()))?.lines() {
                 jvm.apply(line, &mut self.outcomes);
-                latest = jvm.latest.clone();
+                self.latest = jvm.latest.clone().or(self.latest.take());
             }
         }
-        if let Some(latest) = &latest {
+        // Even with no news, so that a log comes to name the test that is taking long.
+        if let Some(latest) = &self.latest {
             watcher(Progress::Tests { finished: self.outcomes.len(), failed: self.failed().count(), latest });
         }
         Ok(())
