@@ -10,10 +10,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import monorepo
-from commands import DOWNLOADS, MAVEN, Command, Usage, Words, build, compare, markdown_table, progress
+from commands import DOWNLOADS, MAVEN, REPOSITORY, Command, Usage, Words, build, compare, git, markdown_table, progress
 from subjects import POM, SUBJECTS, Subject, dependencies
 
 PMD = ["net.sourceforge.pmd:pmd-cli:7.20.0", "net.sourceforge.pmd:pmd-java:7.20.0"]
+MARATHON_ROUNDS = 300_000_000
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,19 @@ def trace(bench: Bench) -> Iterator[Row]:
     for subject in bench.subjects:
         folder = subject.traced(bench.tool)
         yield bench.beside(subject.name, bench.assertgap(folder, "trace"), "mvn test", maven_test(folder))
+
+
+def marathon(bench: Bench) -> Iterator[Row]:
+    folder = DOWNLOADS / "budget"
+    shutil.copytree(REPOSITORY / "corpus" / "budget", folder, dirs_exist_ok=True)
+    git(folder, "init")
+    Command([*MAVEN, "test-compile", "dependency:build-classpath", "-Dmdep.outputFile=jars"], folder).run()
+    classes = f"target/classes:target/test-classes:{(folder / 'jars').read_text()}"
+    for heap in ["-Xmx64m", "-Xmx2g"]:
+        # Without Maven, the largest process is the test's own JVM.
+        java = ["java", heap, f"-Drounds={MARATHON_ROUNDS}", "-cp", classes, "org.junit.runner.JUnitCore"]
+        plain = Command([*java, "depot.Marathon"], folder)
+        yield bench.beside(heap, Command([bench.tool, "trace", "--", *plain.words], folder), "java", plain)
 
 
 def fix(bench: Bench) -> Iterator[Row]:
@@ -116,7 +130,8 @@ def study(bench: Bench) -> Iterator[Row]:
 
 
 BENCHMARKS: dict[str, Callable[[Bench], Iterator[Row]]] = {
-    benchmark.__name__: benchmark for benchmark in [check, trace, fix, million, cores, growth, staged, reduce, study]
+    benchmark.__name__: benchmark
+    for benchmark in [check, trace, marathon, fix, million, cores, growth, staged, reduce, study]
 }
 
 

@@ -6,8 +6,6 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <!-- Small, so that BudgetTest soon reaches the agent's limits. -->
-    <argLine>-Xmx128m</argLine>
   </properties>
   <dependencies>
     <dependency>
@@ -27,6 +25,11 @@
       <artifactId>mockito-junit-jupiter</artifactId>
       <version>5.14.2</version>
       <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.hibernate.validator</groupId>
+      <artifactId>hibernate-validator</artifactId>
+      <version>9.0.1.Final</version>
     </dependency>
   </dependencies>
   <build>

@@ -179,9 +179,14 @@ pub struct Event {
     pub variable: Option<String>,
     /// The binary name of the class of what that variable holds, or of the output; empty for a static field.
     pub class: String,
-    /// The fields that lead from there to the written object, named as in [`Site::member`].
+    /// The fields that lead from there to the written object, named as in [`Site::member`]. The first
+    /// container on the way is [`Self::CONTAINER`].
     #[serde(default)]
     pub path: Vec<String>,
+}
+
+impl Event {
+    pub const CONTAINER: &str = "[]";
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

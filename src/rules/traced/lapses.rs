@@ -61,14 +61,17 @@ impl Scene<'_> {
         if self.enters_builder() || is_builder(program, view.class) || is_builder(program, program[field].class) {
             return None;
         }
+        // The getter of a container gives no name for what is in it.
+        let unnamed = self.event.path.iter().skip_while(|step| *step != Event::CONTAINER).count();
         let mut found = None;
         // Follow getters as far as they go, and keep the last object on the way that shows the field.
         loop {
-            let observers = flow.observers(view, &path);
+            let observers = self.traced.observers(self.event, view, &path, field);
             if !observers.is_empty() {
                 found = Some(Unchecked { field, receiver: receiver.clone(), observers });
             }
-            let Some((accessor, declared)) = flow.accessor(view, path.remove(0)).filter(|_| !path.is_empty()) else {
+            let Some((accessor, declared)) = flow.accessor(view, path.remove(0)).filter(|_| path.len() > unnamed)
+            else {
                 return found;
             };
             receiver = receiver.map(|receiver| format!("{receiver}.{accessor}"));

@@ -2,6 +2,7 @@
 
 mod freshness;
 mod lapses;
+mod observers;
 mod unreached;
 
 use rayon::prelude::*;
@@ -12,6 +13,7 @@ use crate::flow::{Flow, Site, TestFacts};
 use crate::resolve::{ClassId, FieldId, FileId};
 use crate::trace::{Origin, Outcome, SiteKind, TestTrace, Trace};
 use freshness::Freshness;
+use observers::Writers;
 
 const INEXACT: &str = "the trace has only its coverage";
 
@@ -29,6 +31,7 @@ struct Traced<'a> {
     classes: FxHashMap<String, ClassId>,
     /// For each of the trace's files, unless it has changed.
     files: Vec<Option<FileId>>,
+    writers: Writers<'a>,
 }
 
 /// A test keeps its facts from source unless it passed, and nothing that it ran has changed since.
@@ -42,6 +45,7 @@ pub(super) fn overlay(flow: &Flow<'_>, trace: &Trace, cases: &mut [Case]) -> Ove
         trace,
         classes: program.class_ids().map(|class| (program.binary_name(class), class)).collect(),
         files: trace.files.iter().map(|file| freshness::unchanged(program, file)).collect(),
+        writers: Writers::of(trace),
     };
     let freshness = Freshness::new(program, trace, cases);
     let passed: Vec<_> =

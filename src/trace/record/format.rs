@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::trace::{Outcome, SiteKind};
+use crate::trace::Outcome;
 
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -33,9 +33,18 @@ pub struct Site {
     pub point: usize,
     /// The point of its line.
     pub line: usize,
-    #[serde(with = "JavaSiteKind")]
     pub kind: SiteKind,
     pub member: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum SiteKind {
+    Assignment,
+    /// An assignment to a boolean.
+    Flag,
+    Contents,
+    MockCall,
 }
 
 #[derive(Debug, Deserialize)]
@@ -51,8 +60,8 @@ pub struct Test {
     pub points: Vec<usize>,
     /// For each [`Sink`], a list that holds one set.
     pub sinks: [[Atoms; 1]; Sink::ALL.len()],
-    pub updates: u64,
-    pub checked_updates: u64,
+    pub updates: u32,
+    pub checked_updates: u32,
     pub writes: Vec<Write>,
 }
 
@@ -86,6 +95,8 @@ pub enum Fact {
     FromClock,
     /// The call was of a constructor.
     InConstructor,
+    /// It put null into an array.
+    Frees,
 }
 
 /// A use of a value that could make a test fail, as `Sink.java` describes.
@@ -123,12 +134,19 @@ enum JavaOutcome {
     Failed,
 }
 
-#[derive(Deserialize)]
-#[serde(remote = "SiteKind", rename_all = "SCREAMING_SNAKE_CASE")]
-enum JavaSiteKind {
-    Assignment,
-    Contents,
-    MockCall,
+impl Record {
+    /// Whether its numbers are ones that the agent could have written, and so are safe to count and index with.
+    pub fn is_plausible(&self) -> bool {
+        const POINTS: usize = Atoms::WIDTH << 20;
+        const NANOS_IN_A_WEEK: u64 = 7 * 24 * 3600 * 1_000_000_000;
+        let is_line = |number: &u32| (1..=u16::MAX.into()).contains(number);
+        match self {
+            Self::Class(class) => class.first < POINTS && class.lines.iter().chain(&class.branches).all(is_line),
+            Self::Site(site) => site.point < POINTS,
+            Self::Test(test) => test.nanos < NANOS_IN_A_WEEK && test.checked_updates <= test.updates,
+            Self::Uninstrumented { .. } => true,
+        }
+    }
 }
 
 impl Sink {

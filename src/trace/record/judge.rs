@@ -12,6 +12,11 @@ pub fn notices_line(sink: Sink, strength: Strength) -> bool {
     }
 }
 
+/// A slice cannot see what a flag kept from running, so it is enough that a branch tested the flag.
+pub fn notices_flag(sink: Sink, strength: Strength) -> bool {
+    sink == Sink::Branch && strength == Strength::ByValue
+}
+
 /// Whether the test might fail without a write. A finding needs proof that it would not, so any doubt counts.
 pub fn notices_write(_sink: Sink, strength: Strength) -> bool {
     strength > Strength::Absent
@@ -28,7 +33,8 @@ pub fn event(write: &Write, site: SiteKind) -> Option<EventKind> {
     if site == SiteKind::MockCall {
         return Some(EventKind::UnverifiedEffect);
     }
-    if write.is(Fact::InConstructor) || write.is(Fact::FromClock) || !write.is(Fact::Lasts) {
+    let is_exempt = [Fact::InConstructor, Fact::FromClock, Fact::Frees].into_iter().any(|fact| write.is(fact));
+    if is_exempt || !write.is(Fact::Lasts) {
         return None;
     }
     if write.is(Fact::Fresh) {

@@ -9,7 +9,7 @@ use roaring::RoaringBitmap;
 
 use super::format::{self, Record, Sink, Strength};
 use super::{Recording, judge};
-use crate::error::{Context, Result};
+use crate::error::{Context, Error, Result};
 use crate::trace::{Branch, Event, Line, Site, SiteKind, TestTrace, Trace, TracedFile, TracedMethod, Updates};
 
 /// What a point stands for, as an index into a table of the trace.
@@ -32,6 +32,8 @@ struct Reader {
     recording: Recording,
     points: Vec<Point>,
     inert: RoaringBitmap,
+    /// The line of each site that sets a boolean field.
+    flag_lines: BTreeMap<u32, u32>,
     tests: BTreeMap<String, TestTrace>,
 }
 
@@ -43,7 +45,11 @@ pub fn read(journal: &Path, files: &[TracedFile]) -> Result<Recording> {
     let mut line = Vec::new();
     // A JVM that was killed may have left half a line.
     while input.read_until(b'\n', &mut line).context(attempt)? > 0 && line.ends_with(b"\n") {
-        reader.add(serde_json::from_slice(&line).context(attempt)?);
+        let record: Record = serde_json::from_slice(&line).context(attempt)?;
+        if !record.is_plausible() {
+            return Err(Error::new(format!("{}: a number is out of range", attempt())));
+        }
+        reader.add(record);
         line.clear();
     }
     reader.recording.trace.tests = reader.tests.into_values().collect();
@@ -87,7 +93,13 @@ impl Reader {
     fn add_site(&mut self, site: format::Site) {
         let Point::Line(line) = self.point(site.line) else { return };
         let Trace { lines, sites, .. } = &mut self.recording.trace;
-        let index = append(sites, [Site { line: lines[line as usize], kind: site.kind, member: site.member }]).start;
+        let kind = match site.kind {
+            format::SiteKind::Assignment | format::SiteKind::Flag => SiteKind::Assignment,
+            format::SiteKind::Contents => SiteKind::Contents,
+            format::SiteKind::MockCall => SiteKind::MockCall,
+        };
+        let index = append(sites, [Site { line: lines[line as usize], kind, member: site.member }]).start;
+        self.flag_lines.extend((site.kind == format::SiteKind::Flag).then_some((index, line)));
         self.define(site.point, Point::Site(index));
     }
 
@@ -107,7 +119,7 @@ impl Reader {
             test.noticed |= &test.covered;
             test.noticed_sites |= &test.sites;
         } else {
-            test.updates = Updates { made: record.updates, checked: record.checked_updates };
+            test.updates = Updates { made: record.updates.into(), checked: record.checked_updates.into() };
             self.add_events(&mut test, record);
         }
         if record.id.is_none() {
@@ -149,6 +161,7 @@ impl Reader {
                     Point::Site(site) => {
                         add(&mut test.checked_sites, site, sink == Sink::Oracle);
                         add(&mut test.noticed_sites, site, judge::notices_write(sink, strength));
+                        test.noticed.extend(self.flag_lines.get(&site).filter(|_| judge::notices_flag(sink, strength)));
                     }
                     _ => {}
                 }

@@ -7,7 +7,11 @@ use serde_json::Value;
 use super::{marks, traced_slices};
 
 const SHELF: &str = "src/main/java/depot/Shelf.java";
-const TESTS: [&str; 2] = ["src/test/java/depot/DispatcherTest.java", "src/test/java/depot/ShelfTest.java"];
+const TESTS: [&str; 3] = [
+    "src/test/java/depot/DispatcherTest.java",
+    "src/test/java/depot/ShelfTest.java",
+    "src/test/java/depot/YardTest.java",
+];
 
 fn findings(report: &Value) -> impl Iterator<Item = &Value> {
     report["findings"].as_array().unwrap().iter()
@@ -44,13 +48,6 @@ fn what_another_test_checks_is_no_gap() {
 }
 
 #[test]
-fn a_test_past_the_budget_is_unknown() {
-    let report = traced_slices().json(&["check"]);
-    let unknown = report["tests"].as_array().unwrap().iter().filter(|test| test["verdict"] == "unknown");
-    assert_eq!(unknown.map(|test| &test["id"]).collect::<Vec<_>>(), ["depot.BudgetTest#allocatesForALongTime"]);
-}
-
-#[test]
 fn only_the_tests_that_ran_a_changed_file_fall_back_to_source() {
     let project = traced_slices();
     project.write(SHELF, format!("// Moves every line.\n{}", project.read(SHELF)));
@@ -58,7 +55,7 @@ fn only_the_tests_that_ran_a_changed_file_fall_back_to_source() {
     assert_eq!(evidence_of(&report, "ShelfTest"), BTreeSet::from(["static".to_owned()]));
     assert_eq!(evidence_of(&report, "DispatcherTest"), BTreeSet::from(["trace".to_owned()]));
     let stderr = project.run(&["check"]).stderr;
-    assert!(stderr.contains("for 7 of 16 tests, and source analysis for 9 with code changed since"), "{stderr}");
+    assert!(stderr.contains("for 16 of 25 tests, and source analysis for 9 with code changed since"), "{stderr}");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{SLICES, marks, traced_slices};
+use super::{marks, traced_slices};
 
 fn kind_of(file: &Value, line: u64) -> &'static str {
     let is = |kind: &str| file[kind].as_array().unwrap().contains(&line.into());
@@ -24,16 +24,5 @@ fn every_marked_line_is_what_its_mark_says() {
             }
         }
     }
-    assert_eq!((wrong, count), (Vec::new(), 30));
-}
-
-#[test]
-fn a_test_past_the_memory_budget_passes_and_leaves_no_line_blind() {
-    let note = "depot.BudgetTest#allocatesForALongTime has only plain coverage, since it went past";
-    assert!(SLICES.stderr.contains(note), "{}", SLICES.stderr);
-    let report = traced_slices().json(&["coverage"]);
-    let mut files = report["files"].as_array().unwrap().iter();
-    let belt = files.find(|file| file["path"].as_str().unwrap().ends_with("Belt.java")).unwrap();
-    assert_eq!(belt["covered"], belt["executable"]);
-    assert_eq!(belt["blind"], Value::Array(Vec::new()));
+    assert_eq!((wrong, count), (Vec::new(), 44));
 }

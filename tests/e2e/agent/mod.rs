@@ -1,8 +1,10 @@
 //! The agent on real JVMs: its slices, the findings made from them, and its limits.
 
+mod budget;
 mod findings;
 mod jars;
 mod lines;
+mod records;
 
 use std::sync::LazyLock;
 
@@ -11,21 +13,16 @@ use crate::trace::{brisk, expect};
 
 const TRACE: &str = ".assertgap/trace/tests.trace";
 
-struct Recorded {
-    trace: Vec<u8>,
-    stderr: String,
-}
-
 /// One build serves every test.
-static SLICES: LazyLock<Recorded> = LazyLock::new(|| {
+static SLICES: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let project = Scratch::corpus("slices");
-    let run = expect(0, &mut brisk(&project, &["trace"]));
-    Recorded { trace: std::fs::read(project.root().join(TRACE)).unwrap(), stderr: run.stderr }
+    expect(0, &mut brisk(&project, &["trace"]));
+    std::fs::read(project.root().join(TRACE)).unwrap()
 });
 
 fn traced_slices() -> Scratch {
     let project = Scratch::corpus("slices");
-    project.write(TRACE, &SLICES.trace);
+    project.write(TRACE, &*SLICES);
     project
 }
 

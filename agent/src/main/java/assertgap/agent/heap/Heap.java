@@ -4,17 +4,15 @@ import java.lang.ref.ReferenceQueue;
 import java.util.BitSet;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 
 /** A weak identity table from objects to their shadows. Lookups take no lock. */
 public final class Heap {
     private static final ReferenceQueue<Object> DEAD = new ReferenceQueue<>();
     private static final Map<Object, Shadow> STATICS = new ConcurrentHashMap<>();
 
-    /** A shadow and its slots take about 250 bytes. */
-    private static final long MAX_SIZE = Runtime.getRuntime().maxMemory() / 1000;
-
     private static volatile Shadow[] buckets = new Shadow[1 << 14];
-    /** Odd while the table is being rebuilt, when a lookup may miss. */
+    /** Odd while chains are being relinked, when a lookup may miss. */
     private static volatile int rebuilds;
     private static int size;
 
@@ -33,12 +31,13 @@ public final class Heap {
         }
     }
 
-    /** Null past the memory budget. The object must not be a {@link Nature#VALUE}. */
+    /** The object must not be a {@link Nature#VALUE}. */
     public static Shadow add(Object object, Nature nature) {
         int hash = System.identityHashCode(object);
         synchronized (Heap.class) {
             Shadow shadow = search(object, hash);
-            if (shadow == null && makeRoom()) {
+            if (shadow == null) {
+                makeRoom();
                 shadow = new Shadow(object, nature, hash, DEAD);
                 link(shadow, buckets);
                 size++;
@@ -58,18 +57,26 @@ public final class Heap {
     }
 
     /** Marks the labels of every object that may still be read, if only by way of a view or a copy of it. */
-    public static synchronized void markLabels(BitSet live) {
-        removeDead();
+    public static void markLabels(BitSet live) {
         Walk walk = new Walk(true, shadow -> shadow.markLabels(live));
-        STATICS.values().forEach(walk::from);
+        eachLive(shadow -> {
+            shadow.markLabels(live);
+            Walk.eachNeighbour(shadow, true, neighbour -> {
+                if (neighbour.isDead()) {
+                    walk.from(neighbour);
+                }
+            });
+        });
+    }
+
+    static synchronized void eachLive(Consumer<Shadow> visitor) {
+        removeDead();
+        STATICS.values().forEach(visitor);
         for (Shadow first : buckets) {
             for (Shadow shadow = first; shadow != null; shadow = shadow.nextInBucket) {
-                shadow.markLabels(live);
-                Walk.eachNeighbour(shadow, true, neighbour -> {
-                    if (neighbour.get() == null) {
-                        walk.from(neighbour);
-                    }
-                });
+                if (!shadow.isDead()) {
+                    visitor.accept(shadow);
+                }
             }
         }
     }
@@ -83,12 +90,11 @@ public final class Heap {
         return shadow;
     }
 
-    private static boolean makeRoom() {
+    private static void makeRoom() {
         removeDead();
         if (size >= buckets.length) {
             grow();
         }
-        return size < MAX_SIZE;
     }
 
     private static void grow() {
@@ -125,6 +131,10 @@ public final class Heap {
                     before.nextInBucket = dead.nextInBucket;
                 }
             }
+            // A dead shadow that is still in use must not keep the rest of its old chain.
+            rebuilds++;
+            dead.nextInBucket = null;
+            rebuilds++;
             size--;
         }
     }

@@ -10,13 +10,17 @@ import java.util.concurrent.ConcurrentHashMap;
 /** The labels of a hash map's entries, one by one, so that looking up one key does not check the others. */
 public final class KeyedLabels {
     private static final int MAX_KEYS = 256;
+    private static final int EMPTY_BYTES = 152;
+    private static final int ENTRY_BYTES = 96;
 
     /** Of the changes that may have touched any entry. */
     int general;
     private final Map<Object, Integer> labels = new HashMap<>();
+    private long bytes;
 
     KeyedLabels(int general) {
         this.general = general;
+        grow(EMPTY_BYTES);
     }
 
     /** Whether the map finds this key by an equality that the agent can repeat. */
@@ -32,11 +36,24 @@ public final class KeyedLabels {
     }
 
     synchronized void add(Object key, int label) {
-        if (labels.size() < MAX_KEYS || labels.containsKey(key)) {
+        if (labels.containsKey(key)) {
             labels.merge(key, label, Labels::union);
+        } else if (labels.size() < MAX_KEYS) {
+            labels.put(key, label);
+            // The key stays here when the map lets go of it.
+            grow(ENTRY_BYTES + (key instanceof String ? (long) Character.BYTES * ((String) key).length() : 0));
         } else {
             general = Labels.union(general, label);
         }
+    }
+
+    synchronized long bytes() {
+        return bytes;
+    }
+
+    private void grow(long more) {
+        bytes += more;
+        Budget.spend(more);
     }
 
     synchronized void markLabels(BitSet live) {

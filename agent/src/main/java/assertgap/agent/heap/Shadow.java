@@ -15,11 +15,15 @@ public final class Shadow extends WeakReference<Object> {
     private static final int MAX_DEPTH = 6;
     private static final int MAX_PARTS = 256;
     private static final Shadow[] NO_PARTS = {};
+    /** With its step, and its place in the table. */
+    private static final int BYTES = 152;
+    private static final int ARRAY_BYTES = 16;
 
     public final Nature nature;
     /** Null for the holder of a static field. */
     public final Class<?> type;
     final int hash;
+    final int generation = Census.count;
     Shadow nextInBucket;
 
     /** Of all that an array or a library's code keeps in it. */
@@ -56,7 +60,7 @@ public final class Shadow extends WeakReference<Object> {
     /** The mutable objects that were put into it. */
     Shadow[] parts = NO_PARTS;
     private int partCount;
-    private Shadow owner;
+    Shadow owner;
     /** Null where the owner is a container. */
     private Slot ownerSlot;
 
@@ -65,6 +69,18 @@ public final class Shadow extends WeakReference<Object> {
         this.nature = nature;
         this.type = object == null ? null : object.getClass();
         this.hash = hash;
+        Budget.spend(BYTES);
+    }
+
+    /** The labels of an array's elements, which are made when first asked for. */
+    public int[] elements(int length) {
+        int[] labels = elements;
+        if (labels == null) {
+            Budget.spend(bytesOf(length));
+            labels = new int[length];
+            elements = labels;
+        }
+        return labels;
     }
 
     public Slot find(FieldInfo field) {
@@ -85,6 +101,7 @@ public final class Shadow extends WeakReference<Object> {
         if (slot == null) {
             slot = new Slot(this, field, slots);
             slots = slot;
+            Budget.spend(Slot.BYTES);
         }
         return slot;
     }
@@ -129,7 +146,9 @@ public final class Shadow extends WeakReference<Object> {
         content = original.content;
         base = original.base;
         int[] labels = original.elements;
-        elements = labels == null ? null : labels.clone();
+        if (labels != null) {
+            System.arraycopy(labels, 0, elements(labels.length), 0, labels.length);
+        }
         for (Slot from = original.slots; from != null; from = from.next) {
             Slot to = slot(from.field);
             to.label = from.label;
@@ -148,11 +167,12 @@ public final class Shadow extends WeakReference<Object> {
     public synchronized void include(Shadow part) {
         if (part == this || partCount > 0 && parts[partCount - 1] == part) {
             return;
-        } else if (partCount == MAX_PARTS) {
+        } else if (partCount >= MAX_PARTS) {
             part.escaped = true;
             return;
         } else if (partCount == parts.length) {
             parts = Arrays.copyOf(parts, Math.max(2, 2 * partCount));
+            Budget.spend(bytesOf(parts.length - partCount));
         }
         parts[partCount++] = part;
     }
@@ -162,6 +182,19 @@ public final class Shadow extends WeakReference<Object> {
         include(element);
         if (!element.hasOwner()) {
             element.ownBy(this, null);
+        }
+    }
+
+    /** Notes that this container may no longer hold that object. */
+    public void release(Shadow element) {
+        if (element != null && element.owner == this && element.ownerSlot == null) {
+            element.ownBy(null, null);
+        }
+    }
+
+    public void releaseAll() {
+        for (Shadow part : parts) {
+            release(part);
         }
     }
 
@@ -183,13 +216,16 @@ public final class Shadow extends WeakReference<Object> {
         return depth > 0 ? outer.holder(depth - 1) : null;
     }
 
-    /** The names of the fields that lead here from an owner. Containers on the way are left out. */
+    /** The names of the fields that lead here from an owner. Of the containers on the way, the first is {@code []}. */
     public List<String> pathFrom(Shadow root) {
         List<String> path = new ArrayList<>();
         nearest(shadow -> {
             Slot slot = shadow.ownerSlot;
             if (shadow != root && slot != null) {
                 path.add(0, slot.field.name);
+            } else if (shadow != root) {
+                path.remove("[]");
+                path.add(0, "[]");
             }
             return shadow == root;
         });
@@ -216,6 +252,34 @@ public final class Shadow extends WeakReference<Object> {
     void ownBy(Shadow newOwner, Slot slot) {
         owner = newOwner;
         ownerSlot = slot;
+    }
+
+    boolean isDead() {
+        return type != null && get() == null;
+    }
+
+    synchronized void unlinkDead() {
+        backing = backing == null || backing.isDead() ? null : backing;
+        if (owner != null && owner.isDead()) {
+            ownBy(null, null);
+        }
+        for (Slot slot = slots; slot != null; slot = slot.next) {
+            slot.child = slot.child == null || slot.child.isDead() ? null : slot.child;
+        }
+        parts = Arrays.stream(parts, 0, partCount).filter(part -> !part.isDead()).toArray(Shadow[]::new);
+        partCount = parts.length;
+    }
+
+    long bytes() {
+        long bytes = BYTES + (partCount == 0 ? 0 : bytesOf(parts.length));
+        for (Slot slot = slots; slot != null; slot = slot.next) {
+            bytes += Slot.BYTES;
+        }
+        return bytes + (elements == null ? 0 : bytesOf(elements.length)) + (entries == null ? 0 : entries.bytes());
+    }
+
+    private static long bytesOf(int arrayLength) {
+        return ARRAY_BYTES + (long) Integer.BYTES * arrayLength;
     }
 
     void markLabels(BitSet live) {

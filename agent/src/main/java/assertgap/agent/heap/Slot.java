@@ -4,6 +4,8 @@ import assertgap.agent.program.FieldInfo;
 
 /** One field of one object. */
 public final class Slot {
+    static final int BYTES = 40;
+
     public final Shadow object;
     public final FieldInfo field;
     final Slot next;

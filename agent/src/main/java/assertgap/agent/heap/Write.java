@@ -29,6 +29,8 @@ public final class Write {
     /** The stored value, if it is a string. */
     public String text;
     public boolean overwritten;
+    /** It put null into an array, which nearly always only lets the garbage collector have an object. */
+    public boolean frees;
 
     public Write(Site site, Shadow object, boolean unchanged) {
         this.site = site;

@@ -97,7 +97,7 @@ public final class ClassInstrumenter {
         List<String> supertypes = new ArrayList<>(type.interfaces);
         supertypes.add(type.superName);
         ClassInfo owner = new ClassInfo(type.name, source, supertypes, loader);
-        type.fields.forEach(field -> owner.declare(field.name, (field.access & ACC_SYNTHETIC) != 0));
+        type.fields.forEach(field -> owner.declare(field.name, (field.access & ACC_SYNTHETIC) != 0, field.desc.equals("Z")));
         return owner;
     }
 

@@ -110,6 +110,7 @@ final class ClassPoints {
 
     private void add(Code code) {
         methods.add(code);
+        Set<AbstractInsnNode> housekeeping = Housekeeping.of(code);
         for (Block block : code.blocks) {
             // The handler that unlocks a synchronized block is the compiler's own.
             if (!block.handles.isEmpty() && block.last().getOpcode() == ATHROW && has(block, MONITOREXIT)) {
@@ -120,7 +121,8 @@ final class ClassPoints {
             for (int i = 0; i < block.instructions.size(); i++) {
                 int number = code.lineOf(block.instructions.get(i));
                 if (number > 0) {
-                    active.merge(number, !isInert(block, i) && !locking.contains(number), Boolean::logicalOr);
+                    boolean isIdle = isInert(block, i) || locking.contains(number) || housekeeping.contains(block.instructions.get(i));
+                    active.merge(number, !isIdle, Boolean::logicalOr);
                 }
             }
             if (block.branches() && code.lineOf(block.last()) > 0) {

@@ -15,13 +15,13 @@ public final class Atoms {
     public static final int INPUT = 0;
     /** The value came from a clock or a random source. */
     public static final int CLOCK = 1;
-    /** The memory budget ran out before the value was computed. */
-    public static final int LOST = 2;
     /** The value is an assertion that compares field by field. */
-    public static final int REFLECTIVE = 3;
+    public static final int REFLECTIVE = 2;
     /** The value is a check on a response that reads only what it names. */
-    public static final int NARROW = 4;
-    public static final int FIRST_POINT = 5;
+    public static final int NARROW = 3;
+    public static final int FIRST_POINT = 4;
+
+    static final int BY_VALUE = 3;
 
     private static final int WIDTH = 14;
     private static final int INDEX_SHIFT = 3 * WIDTH;
@@ -76,14 +76,10 @@ public final class Atoms {
         return rest;
     }
 
-    /** How many planes hold the atom: 0 if it is absent, 3 if it is there by value. */
+    /** How many planes hold the atom: from 0, if it is absent, to {@link #BY_VALUE}. */
     public static int strength(long[] set, int atom) {
         int position = find(set, atom);
         return position < 0 ? 0 : Long.bitCount(set[position] & IN_ALL_PLANES << atom % WIDTH);
-    }
-
-    public static boolean holdsByValue(long[] set, int atom) {
-        return strength(set, atom) == 3;
     }
 
     /** The words of the atoms that are not single writes. */
@@ -93,6 +89,15 @@ public final class Atoms {
             size++;
         }
         return Arrays.copyOf(set, size);
+    }
+
+    /** The index of the word that would hold the atom. */
+    static int wordOf(int atom) {
+        return atom / WIDTH;
+    }
+
+    static int indexOf(long word) {
+        return (int) (word >>> INDEX_SHIFT);
     }
 
     private static boolean holdsAll(long[] set, long[] part) {

@@ -1,6 +1,5 @@
 package assertgap.agent.label;
 
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.function.Consumer;
 
@@ -11,20 +10,20 @@ import java.util.function.Consumer;
 public final class Labels {
     public static final int EMPTY = 0;
 
-    /** Two operands and their result fit in one {@code long}, so the cache needs no lock. */
-    private static final int BITS = 21;
-    private static final int MASK = (1 << BITS) - 1;
-    private static final int CACHE_BITS = 16;
-    private static final long[] CACHE = new long[1 << CACHE_BITS];
+    private static final long MAX_BYTES = Math.min(Runtime.getRuntime().maxMemory() / 8, 256L << 20);
 
-    private static final SetTable TABLE = new SetTable(MASK, Math.min(Runtime.getRuntime().maxMemory() / 8, 256L << 20));
+    private static final Memo MEMO = new Memo();
+    private static final SetTable SETS = new SetTable();
+    private static final SetTable PAGE_WORDS = new SetTable();
+    private static final Pages PAGES = new Pages(PAGE_WORDS);
     private static final BitSet CONSTANTS = new BitSet();
 
     public static final int INPUT = constant(Atoms.of(Atoms.INPUT));
     public static final int CLOCK = constant(Atoms.of(Atoms.CLOCK));
-    public static final int LOST = constant(Atoms.of(Atoms.LOST));
     public static final int REFLECTIVE = constant(Atoms.of(Atoms.REFLECTIVE));
     public static final int NARROW = constant(Atoms.of(Atoms.NARROW));
+
+    private static long bytesAfterCollection;
 
     private Labels() {}
 
@@ -50,55 +49,71 @@ public final class Labels {
     }
 
     public static long[] atoms(int label) {
-        return TABLE.get(label);
+        return PAGES.join(SETS.get(label));
     }
 
-    /** {@link #LOST} once the budget is spent. */
+    public static boolean holdsByValue(int label, int atom) {
+        return Atoms.strength(PAGES.around(SETS.get(label), atom), atom) == Atoms.BY_VALUE;
+    }
+
     public static synchronized int of(long[] atoms) {
-        return TABLE.isFull() ? LOST : TABLE.intern(atoms);
+        return isExhausted() ? EMPTY : intern(atoms);
     }
 
     /** A label that instrumented code may embed: it is never collected. */
     public static synchronized int constant(long[] atoms) {
-        int label = TABLE.intern(atoms);
+        int label = intern(atoms);
         CONSTANTS.set(label);
         return label;
     }
 
-    public static synchronized boolean needsCollection() {
-        return TABLE.needsSweep();
+    /** Whether the budget is spent, so that new labels hold less than they should. */
+    public static synchronized boolean isExhausted() {
+        return bytes() > MAX_BYTES || SETS.isFull() || PAGE_WORDS.isFull();
     }
 
-    /** Frees each label that {@code roots} does not mark. Labels in local variables are not seen, so no test may run. */
+    public static synchronized boolean needsCollection() {
+        // Full tables no longer grow, so growth alone would never free them.
+        return isExhausted() || bytes() - bytesAfterCollection > MAX_BYTES / 16;
+    }
+
+    /**
+     * Frees each label that {@code roots} does not mark, and keeps one test's writes from piling up in the next by way
+     * of a static pool or cache. Labels in local variables are not seen, so no test may run.
+     */
     public static void collect(Consumer<BitSet> roots) {
         BitSet live = new BitSet();
         roots.accept(live);
         synchronized (Labels.class) {
             live.or(CONSTANTS);
-            TABLE.sweep(live);
-            Arrays.fill(CACHE, 0);
+            SETS.sweep(live, Pages::withoutWrites);
+            PAGES.sweep(SETS);
+            MEMO.clear();
+            bytesAfterCollection = bytes();
         }
+    }
+
+    private static long bytes() {
+        return SETS.bytes() + PAGE_WORDS.bytes();
+    }
+
+    private static int intern(long[] atoms) {
+        return SETS.intern(PAGES.split(atoms));
     }
 
     private static int cached(int a, int b) {
-        long key = (long) a << BITS | b;
-        int position = (int) (key * 0x9E3779B97F4A7C15L >>> Long.SIZE - CACHE_BITS);
-        long entry = CACHE[position];
-        if (entry >>> BITS == key) {
-            return (int) entry & MASK;
-        }
-        int result = compute(a, b);
-        CACHE[position] = key << BITS | result;
-        return result;
+        int known = MEMO.find(a, b);
+        return known != Memo.MISSING ? known : MEMO.remember(a, b, compute(a, b));
     }
 
+    /** An empty operand asks for the other to be demoted. */
     private static synchronized int compute(int a, int b) {
-        if (TABLE.isFull()) {
-            return LOST;
+        if (isExhausted()) {
+            return a == EMPTY ? EMPTY : b;
         }
-        long[] left = TABLE.get(a);
-        long[] right = TABLE.get(b);
-        long[] result = b == EMPTY ? Atoms.demoted(left, 2) : a == EMPTY ? Atoms.demoted(right, 1) : Atoms.union(left, right);
-        return result == left ? a : result == right ? b : TABLE.intern(result);
+        long[] left = SETS.get(a);
+        long[] right = SETS.get(b);
+        long[] result = b == EMPTY ? PAGES.demoted(left, 2) : a == EMPTY ? PAGES.demoted(right, 1) : PAGES.union(left, right);
+        return result == left ? a : result == right ? b : SETS.intern(result);
     }
 }

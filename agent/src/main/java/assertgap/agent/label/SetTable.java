@@ -2,26 +2,21 @@ package assertgap.agent.label;
 
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
-/** Numbers distinct sets of atoms, within a budget. Callers lock around everything but {@link #get}. */
+/** Numbers distinct sets, and knows the room that they take. Callers lock around everything but {@link #get}. */
 final class SetTable {
     /** An array's header, and its places in this table. */
     private static final int OVERHEAD = 36;
 
-    private final int maxSets;
-    private final long maxBytes;
     private volatile long[][] sets = new long[1 << 12][];
     private int[] hashes = new int[sets.length];
     private int[] buckets = new int[2 * sets.length];
     private int count = 1;
     private int firstFree = 1;
     private long bytes;
-    private long bytesAfterSweep;
-
-    SetTable(int maxSets, long maxBytes) {
-        this.maxSets = maxSets;
-        this.maxBytes = maxBytes;
-    }
 
     /** Empty for a number that was swept while a background thread still held it. */
     long[] get(int number) {
@@ -31,12 +26,15 @@ final class SetTable {
 
     /** Half of the numbers are kept back for constants, which are interned even when the table is full. */
     boolean isFull() {
-        return bytes > maxBytes || count > maxSets / 2;
+        return count > Memo.MAX_NUMBER / 2;
     }
 
-    boolean needsSweep() {
-        // A full table no longer grows, so growth alone would never free it.
-        return isFull() || bytes - bytesAfterSweep > maxBytes / 8;
+    long bytes() {
+        return bytes;
+    }
+
+    void forEach(Consumer<long[]> visitor) {
+        Arrays.stream(sets).filter(Objects::nonNull).forEach(visitor);
     }
 
     int intern(long[] set) {
@@ -44,6 +42,28 @@ final class SetTable {
             return Labels.EMPTY;
         }
         int hash = hash(set);
+        int number = find(set, hash);
+        return number != Labels.EMPTY ? number : add(set, hash);
+    }
+
+    /** A set that survives keeps its number, even if trimming makes it equal to another. */
+    void sweep(BitSet live, UnaryOperator<long[]> trim) {
+        bytes = 0;
+        for (int number = 1; number < sets.length; number++) {
+            if (sets[number] != null && live.get(number)) {
+                sets[number] = trim.apply(sets[number]);
+                hashes[number] = hash(sets[number]);
+                bytes += size(sets[number]);
+            } else if (sets[number] != null) {
+                sets[number] = null;
+                count--;
+            }
+        }
+        firstFree = 1;
+        rehash();
+    }
+
+    private int find(long[] set, int hash) {
         int mask = buckets.length - 1;
         for (int bucket = hash & mask; buckets[bucket] != 0; bucket = bucket + 1 & mask) {
             int number = buckets[bucket];
@@ -51,20 +71,7 @@ final class SetTable {
                 return number;
             }
         }
-        return add(set, hash);
-    }
-
-    void sweep(BitSet live) {
-        for (int number = 1; number < sets.length; number++) {
-            if (sets[number] != null && !live.get(number)) {
-                bytes -= size(sets[number]);
-                sets[number] = null;
-                count--;
-            }
-        }
-        firstFree = 1;
-        bytesAfterSweep = bytes;
-        rehash();
+        return Labels.EMPTY;
     }
 
     private int add(long[] set, int hash) {
@@ -88,7 +95,8 @@ final class SetTable {
     private void rehash() {
         buckets = new int[2 * sets.length];
         for (int number = 1; number < sets.length; number++) {
-            if (sets[number] != null) {
+            // Equal sets would crowd one bucket, and one of them is enough.
+            if (sets[number] != null && find(sets[number], hashes[number]) == Labels.EMPTY) {
                 place(number);
             }
         }

@@ -107,15 +107,15 @@ public final class Recorder implements Boundaries.Listener {
 
     /** One bit for each, in the order of {@code Fact} in {@code src/trace/record/format.rs}. */
     private static int factsOf(Write write) {
-        long[] value = Labels.atoms(write.value);
         boolean[] facts = {
             write.unchanged,
             write.lasts(),
             write.wasPassedIn(),
             write.object.birth == write.step,
-            Atoms.holdsByValue(value, Atoms.INPUT),
-            Atoms.holdsByValue(value, Atoms.CLOCK),
+            Labels.holdsByValue(write.value, Atoms.INPUT),
+            Labels.holdsByValue(write.value, Atoms.CLOCK),
             write.step.entry.isConstructor,
+            write.frees,
         };
         int bits = 0;
         for (int i = 0; i < facts.length; i++) {

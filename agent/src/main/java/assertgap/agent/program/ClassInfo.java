@@ -23,9 +23,9 @@ public final class ClassInfo {
         this.loader = new WeakReference<>(loader);
     }
 
-    public void declare(String field, boolean synthetic) {
+    public void declare(String field, boolean synthetic, boolean isFlag) {
         boolean isState = source.kind == SourceFile.Kind.PRODUCTION && !synthetic;
-        fields.put(field, new FieldInfo(name.replace('/', '.') + '.' + field, isState));
+        fields.put(field, new FieldInfo(name.replace('/', '.') + '.' + field, isState, isFlag));
     }
 
     public boolean declares(String field) {

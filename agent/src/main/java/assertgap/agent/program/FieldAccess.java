@@ -36,7 +36,7 @@ public final class FieldAccess {
         inLibrary = found == null;
         if (found == null) {
             // An inherited field is named through many subclasses.
-            found = LIBRARY_FIELDS.computeIfAbsent(isStatic ? owner + '.' + name : name, key -> new FieldInfo(key, false));
+            found = LIBRARY_FIELDS.computeIfAbsent(isStatic ? owner + '.' + name : name, key -> new FieldInfo(key, false, false));
         }
         field = found;
         return found;

@@ -6,10 +6,12 @@ public final class FieldInfo {
     public final String name;
     /** A field of a production class, so that assigning it is a write. */
     public final boolean isState;
+    public final boolean isFlag;
 
-    FieldInfo(String name, boolean isState) {
+    FieldInfo(String name, boolean isState, boolean isFlag) {
         this.name = name;
         this.isState = isState;
+        this.isFlag = isFlag;
     }
 
     public String simpleName() {

@@ -36,12 +36,16 @@ public enum Role {
     RESPONSE,
 
     LOGS,
+    /** Takes or releases a lock. */
+    LOCKS,
     CLOCK,
     /** Not in the JDK, but as free of hidden effects. */
     PLAIN,
     READS,
     WRITES,
     RESIZES,
+    /** Takes out of a container its result, or else its one argument, or else anything. */
+    EVICTS,
     /** Touches only the entry that its first argument names. */
     KEYED,
     /** Moves a cursor, and leaves what it runs over as it was. */
@@ -61,5 +65,7 @@ public enum Role {
     /** Reads or changes the world outside the heap. */
     EXTERNAL,
     /** May return what another thread computed. */
-    AWAITS
+    AWAITS,
+    /** Settles what another thread may be waiting for. */
+    SIGNALS
 }

@@ -11,6 +11,8 @@ import java.util.Map;
 public final class Site {
     public enum Kind {
         ASSIGNMENT,
+        /** An assignment to a boolean. */
+        FLAG,
         CONTENTS,
         MOCK_CALL
     }

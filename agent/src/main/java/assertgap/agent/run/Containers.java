@@ -58,8 +58,22 @@ final class Containers {
         if (receiver != null && call.site.name.equals("clear") && !sameSize) {
             Writes.cleared(call.frame, receiver);
         }
+        if (receiver != null && call.site.has(Role.EVICTS)) {
+            evict(call, receiver, result);
+        }
         int label = Labels.union(call.operands(), Labels.steer(call.receiverLabel));
         return change(call, receiver, label, !sameSize && !replacedItself);
+    }
+
+    /** A test cannot reach an object through a container that has lost it. */
+    private static void evict(Call call, Shadow container, Object result) {
+        if (call.site.descriptor.endsWith(")Ljava/lang/Object;")) {
+            container.release(call.frame.findShadow(result));
+        } else if (call.site.descriptor.equals("(Ljava/lang/Object;)Z")) {
+            container.release(call.frame.findShadow(call.arguments[0]));
+        } else {
+            (container.backing == null ? container : container.backing).releaseAll();
+        }
     }
 
     private static int change(Call call, Shadow target, int label, boolean isWrite) {
@@ -67,7 +81,7 @@ final class Containers {
             return Labels.EMPTY;
         }
         Frame frame = call.frame;
-        int write = isWrite && target.nature.isContainer() ? Writes.changed(frame, call.site.sites, target, label) : Labels.EMPTY;
+        int write = isWrite && target.nature.isContainer() ? Writes.changed(frame, call.site.sites, target, label, fillsWithNull(call)) : Labels.EMPTY;
         int changed = Labels.union(label, write);
         boolean external = false;
         if (call.isKeyed()) {
@@ -81,6 +95,10 @@ final class Containers {
         }
         keepArguments(call, target);
         return write;
+    }
+
+    private static boolean fillsWithNull(Call call) {
+        return call.site.name.equals("fill") && call.site.descriptor.endsWith("Ljava/lang/Object;)V") && call.arguments[call.count - 1] == null;
     }
 
     private static void keepArguments(Call call, Shadow keeper) {

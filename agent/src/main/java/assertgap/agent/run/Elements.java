@@ -30,14 +30,18 @@ public final class Elements {
     /** {@code value} is that of a whole number; any other primitive is taken to differ from the old one. */
     public static void store(Object array, int index, long value, Frame frame, int accessId, int label, int address) {
         if (isValid(array, index, frame, address)) {
-            assign(frame.shadow(array), array, index, holds(array, index, value), frame, accessId, label, address);
+            assign(frame.shadow(array), array, index, holds(array, index, value), false, frame, accessId, label, address);
         }
     }
 
     public static void store(Object array, int index, Object value, Frame frame, int accessId, int label, int address) {
         if (isValid(array, index, frame, address)) {
             Shadow shadow = frame.shadow(array);
-            assign(shadow, array, index, Fields.same(((Object[]) array)[index], value), frame, accessId, label, address);
+            Object old = ((Object[]) array)[index];
+            assign(shadow, array, index, Fields.same(old, value), value == null, frame, accessId, label, address);
+            if (shadow != null && value == null) {
+                shadow.release(frame.findShadow(old));
+            }
             Shadow element = shadow == null ? null : frame.shadow(value);
             if (element != null) {
                 shadow.adopt(element);
@@ -63,19 +67,19 @@ public final class Elements {
         return array instanceof long[] && ((long[]) array)[index] == value;
     }
 
-    private static void assign(Shadow shadow, Object array, int index, boolean same, Frame frame, int accessId, int value, int address) {
+    private static void assign(Shadow shadow, Object array, int index, boolean same, boolean frees, Frame frame, int accessId, int value,
+            int address) {
         if (shadow == null) {
             return;
         }
-        int write = same ? Labels.EMPTY : Writes.changed(frame, Program.ACCESSES.get(accessId).sites, shadow, value);
+        int write = same ? Labels.EMPTY : Writes.changed(frame, Program.ACCESSES.get(accessId).sites, shadow, value, frees);
         int label = Labels.union(value, Labels.steer(address), write);
         int length = Array.getLength(array);
         if (length > MAX_TRACKED) {
             shadow.base = Labels.union(shadow.base, label);
         } else {
-            int[] labels = shadow.elements == null ? new int[length] : shadow.elements;
+            int[] labels = shadow.elements(length);
             labels[index] = same ? Labels.union(labels[index], label) : label;
-            shadow.elements = labels;
         }
         shadow.content = Labels.union(shadow.content, label);
         if (shadow.escaped) {

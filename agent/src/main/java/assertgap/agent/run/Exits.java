@@ -15,6 +15,10 @@ public final class Exits {
         if (frame.method.isTest && frame.run.body == frame) {
             frame.run.body = null;
         }
+        if (frame.parent.parent == null) {
+            // An idle thread must keep no shadow, nor all those that it leads to.
+            frame.thread.lastShadow = null;
+        }
         frame.self = null;
         frame.selfShadow = null;
     }
@@ -107,13 +111,23 @@ public final class Exits {
         } else if (frame.thread.helps(frame.run)) {
             int inside = value == null ? Labels.EMPTY : Walk.everything(value);
             frame.run.background = Labels.union(frame.run.background, label, inside);
-        } else if (frame.run.id == null) {
+        } else {
+            toFramework(frame, value, label);
+        }
+        leave(frame);
+    }
+
+    private static void toFramework(Frame frame, Shadow value, int label) {
+        if (!frame.method.isTest) {
+            // As Spring does with a bean, it may do anything with the result.
+            frame.run.consume(Sink.ESCAPED, Labels.union(label, value == null ? Labels.EMPTY : LibraryCalls.escape(value)));
+        }
+        if (frame.run.id == null) {
             frame.thread.provide(Labels.union(label, value == null ? Labels.EMPTY : value.contents()));
         } else if (frame.run.body == frame) {
             // A property fails by what it returns.
             frame.run.consume(Sink.ORACLE, label);
         }
-        leave(frame);
     }
 
     private static int toLibrary(Frame frame, Call caller, Shadow value, int label) {

@@ -1,5 +1,6 @@
 package assertgap.agent.run;
 
+import assertgap.agent.heap.Budget;
 import assertgap.agent.heap.Heap;
 import assertgap.agent.heap.Nature;
 import assertgap.agent.heap.Shadow;
@@ -86,6 +87,9 @@ public final class Frame {
             return Labels.EMPTY;
         }
         run.consume(Sink.ALL[sink], condition);
+        if (Sink.ALL[sink] == Sink.LOOP) {
+            run.stepped();
+        }
         return Labels.steer(condition);
     }
 
@@ -166,16 +170,13 @@ public final class Frame {
 
     /** Null for a value, and past the memory budget. */
     Shadow shadow(Object object) {
+        if (Budget.isExhausted()) {
+            run.degrade(TestRun.OUT_OF_BUDGET);
+            return null;
+        }
         Shadow shadow = findShadow(object);
         Nature nature = shadow == null ? Nature.of(object) : Nature.VALUE;
-        if (nature == Nature.VALUE) {
-            return shadow;
-        }
-        shadow = run.admitShadow() ? Heap.add(object, nature) : null;
-        if (shadow == null) {
-            run.degrade(TestRun.OUT_OF_BUDGET);
-        }
-        return remember(object, shadow);
+        return nature == Nature.VALUE ? shadow : remember(object, Heap.add(object, nature));
     }
 
     private Shadow remember(Object object, Shadow shadow) {

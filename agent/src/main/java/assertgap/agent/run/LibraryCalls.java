@@ -81,6 +81,9 @@ final class LibraryCalls {
         if (opaque) {
             label = Labels.union(label, handOver(call, result));
         }
+        if (site.has(Role.SIGNALS)) {
+            run.background = Labels.union(run.background, call.inputs());
+        }
         if (opaque || site.has(Role.EXTERNAL)) {
             int given = Labels.union(call.inputs(), label);
             run.consume(Sink.ESCAPED, given);

@@ -39,7 +39,7 @@ final class Oracles {
 
     private static int operands(Call call) {
         CallSite site = call.site;
-        boolean reflects = site.has(Role.REFLECTS) || Atoms.holdsByValue(Labels.atoms(call.receiverLabel), Atoms.REFLECTIVE);
+        boolean reflects = site.has(Role.REFLECTS) || Labels.holdsByValue(call.receiverLabel, Atoms.REFLECTIVE);
         boolean looksInside = !site.has(Role.SHALLOW) && !site.has(Role.SUBJECT);
         int label = Labels.union(call.results, reflects ? Labels.REFLECTIVE : Labels.EMPTY);
         if (looksInside && call.receiver != call.frame.self) {
@@ -90,8 +90,8 @@ final class Oracles {
     private static long[] withoutCommonSource(TestRun run, int label, Object text, int left, int right) {
         long[] atoms = Labels.atoms(label);
         for (Write write : run.writes()) {
-            if (write.text == text && Atoms.holdsByValue(Labels.atoms(left), write.atom)
-                    && Atoms.holdsByValue(Labels.atoms(right), write.atom)) {
+            if (write.text == text && Labels.holdsByValue(left, write.atom)
+                    && Labels.holdsByValue(right, write.atom)) {
                 atoms = Atoms.without(Atoms.without(atoms, write.atom), write.site.point);
             }
         }

@@ -42,8 +42,13 @@ final class Response {
         } else if (!call.site.has(Role.RESPONSE)) {
             return Labels.EMPTY;
         }
-        boolean narrow = call.count == 1 && Atoms.holdsByValue(Labels.atoms(call.labels[0]), Atoms.NARROW);
+        boolean narrow = call.count == 1 && Labels.holdsByValue(call.labels[0], Atoms.NARROW);
         return narrow ? Labels.EMPTY : everything();
+    }
+
+    synchronized void clear() {
+        getters.clear();
+        bodies.clear();
     }
 
     private synchronized int everything() {

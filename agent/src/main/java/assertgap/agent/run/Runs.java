@@ -1,17 +1,18 @@
 package assertgap.agent.run;
 
+import assertgap.agent.heap.Budget;
+import assertgap.agent.heap.Census;
 import assertgap.agent.heap.Heap;
-import assertgap.agent.heap.Write;
 import assertgap.agent.label.Labels;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Starts and ends the records of tests, and frees labels between them. */
+/** Starts and ends the records of tests, and frees labels and shadows between them. */
 public final class Runs {
     /** Static initialisers, providers and class-level fixtures. */
     public static final TestRun OUTSIDE = new TestRun();
 
-    /** How long a new test waits for parallel ones to end, when labels are due to be collected. */
+    /** How long a new test waits for parallel ones to end, when a collection is due. */
     private static final long DRAIN_MILLIS = 500;
     private static final List<TestRun> RUNNING = new ArrayList<>();
 
@@ -27,6 +28,10 @@ public final class Runs {
         TestRun run = ThreadState.current().start(id);
         run.startNanos = System.nanoTime();
         synchronized (RUNNING) {
+            if (RUNNING.isEmpty()) {
+                doubtIfExhausted(OUTSIDE);
+            }
+            takeCensusIfDue();
             RUNNING.add(run);
             latest = run;
         }
@@ -39,14 +44,18 @@ public final class Runs {
             return;
         }
         run.finished = true;
+        doubtIfExhausted(run);
         reporter.report(run, System.nanoTime() - run.startNanos);
-        run.writes().forEach(Write::forget);
+        run.forgetShadows();
         synchronized (RUNNING) {
             RUNNING.remove(run);
             latest = RUNNING.isEmpty() ? null : RUNNING.get(RUNNING.size() - 1);
+            takeCensusIfDue();
             if (RUNNING.isEmpty() && Labels.needsCollection()) {
                 OUTSIDE.forgetLabels();
                 Labels.collect(Heap::markLabels);
+            }
+            if (RUNNING.isEmpty()) {
                 RUNNING.notifyAll();
             }
         }
@@ -58,9 +67,25 @@ public final class Runs {
         }
     }
 
+    private static void doubtIfExhausted(TestRun run) {
+        if (Labels.isExhausted()) {
+            run.doubt(TestRun.OUT_OF_BUDGET);
+        }
+    }
+
+    /** Parallel tests hold it up only until the budget is spent, when they can no longer be followed anyway. */
+    private static void takeCensusIfDue() {
+        if (RUNNING.isEmpty() ? Budget.needsCensus() : Budget.isExhausted()) {
+            RUNNING.forEach(run -> run.degrade(TestRun.OUT_OF_BUDGET));
+            OUTSIDE.forgetShadows();
+            Census.take().stream().forEach(label -> OUTSIDE.consume(Sink.ESCAPED, Labels.atoms(label)));
+        }
+    }
+
     private static void awaitCollection() {
         synchronized (RUNNING) {
-            if (RUNNING.isEmpty() || !Labels.needsCollection() || System.nanoTime() - nextDrainNanos < 0) {
+            boolean isDue = Labels.needsCollection() || Budget.needsCensus();
+            if (RUNNING.isEmpty() || !isDue || System.nanoTime() - nextDrainNanos < 0) {
                 return;
             }
             try {

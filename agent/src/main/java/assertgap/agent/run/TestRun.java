@@ -21,11 +21,11 @@ public final class TestRun {
     /** Further writes of a site have only the site's atom: each new atom makes many new labels. */
     private static final int BODY_WRITES_PER_SITE = 8;
     private static final int FIXTURE_WRITES_PER_SITE = 4;
-    /** A record keeps dead objects' shadows alive, so their number is limited too. */
-    private static final long MAX_NEW_SHADOWS = Runtime.getRuntime().maxMemory() / 500;
     /** A loop that has asserted this often, over this many calls, and shown nothing new, is not worth following. */
     private static final int MAX_REPEATED_CALLS = 200_000;
     private static final int MIN_REPEATED_ASSERTIONS = 1_000;
+    /** Nor is one that has made this many calls and turns of loops, which takes the agent about ten seconds. */
+    private static final int MAX_REPEATED_STEPS = 50_000_000;
     private static final AtomicInteger COUNT = new AtomicInteger();
 
     final Mocks mocks = new Mocks(this);
@@ -56,15 +56,17 @@ public final class TestRun {
     private volatile String inexact;
     private long[] hits = Atoms.NONE;
     private final long[][] consumed = new long[Sink.ALL.length][];
+    /** For each sink, a label that is known to be in {@code consumed}. */
+    private final int[] consumedLabels = new int[Sink.ALL.length];
     /** Pairs of a label and a sink that are known to be in {@code consumed}. */
     private final int[] recent = new int[1 << 11];
     private final Set<Line> assertions = new HashSet<>();
     private final List<Write> writes = new ArrayList<>();
     private byte[] writeCounts = {};
-    private long newShadows;
     /** Since anything new ran or was consumed. */
     private long repeatedCalls;
     private int repeatedAssertions;
+    private int repeatedSteps;
 
     TestRun() {
         Arrays.fill(consumed, Atoms.NONE);
@@ -76,11 +78,6 @@ public final class TestRun {
 
     /** Why its slices cannot be trusted, or null. */
     public String inexact() {
-        for (Sink sink : Sink.ALL) {
-            if (Atoms.strength(consumed(sink), Atoms.LOST) > 0) {
-                return OUT_OF_BUDGET;
-            }
-        }
         return inexact;
     }
 
@@ -120,7 +117,12 @@ public final class TestRun {
         int key = label << 3 | sink.ordinal();
         int position = key * 0x9E3779B9 >>> Integer.SIZE - 11;
         if (label != Labels.EMPTY && recent[position] != key && !coverageOnly) {
-            consume(sink, Labels.atoms(label));
+            int before = consumedLabels[sink.ordinal()];
+            int after = Labels.union(before, label);
+            if (after != before) {
+                consume(sink, Labels.atoms(label));
+                consumedLabels[sink.ordinal()] = after;
+            }
             recent[position] = key;
         }
     }
@@ -142,6 +144,14 @@ public final class TestRun {
 
     void called() {
         repeatedCalls++;
+        stepped();
+    }
+
+    /** Counts a call, or a turn of a loop. */
+    void stepped() {
+        if (!coverageOnly && id != null && ++repeatedSteps > MAX_REPEATED_STEPS) {
+            degrade("it repeats the same work many millions of times");
+        }
     }
 
     /** Its slices will be incomplete, but still worth extending. */
@@ -151,12 +161,10 @@ public final class TestRun {
 
     void degrade(String reason) {
         doubt(reason);
-        coverageOnly = id != null;
-    }
-
-    /** Counts one more shadow, if the budget allows it. */
-    boolean admitShadow() {
-        return id == null || ++newShadows < MAX_NEW_SHADOWS;
+        if (id != null && !coverageOnly) {
+            coverageOnly = true;
+            forgetShadows();
+        }
     }
 
     /** Counts one more record for the site, if its share allows it. */
@@ -174,12 +182,23 @@ public final class TestRun {
         writes.add(write);
     }
 
+    /** Lets go of the shadows that it holds, which may lead to any number of others. */
+    void forgetShadows() {
+        synchronized (this) {
+            writes.forEach(Write::forget);
+            writes.clear();
+        }
+        mocks.clear();
+        response.clear();
+    }
+
     /** Drops the labels that it holds, before they are collected. */
     void forgetLabels() {
         Arrays.fill(recent, 0);
+        Arrays.fill(consumedLabels, Labels.EMPTY);
         background = Labels.EMPTY;
         handedOff = Labels.EMPTY;
-        mocks.clear();
+        forgetShadows();
     }
 
     private boolean wasHit(int point) {
@@ -198,5 +217,6 @@ public final class TestRun {
     private void progressed() {
         repeatedCalls = 0;
         repeatedAssertions = 0;
+        repeatedSteps = 0;
     }
 }

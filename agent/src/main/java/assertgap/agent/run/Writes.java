@@ -24,7 +24,7 @@ final class Writes {
         if (last != null && isBodyRunning(frame)) {
             last.overwritten = true;
         }
-        Site site = site(frame, access.sites, Site.Kind.ASSIGNMENT, slot);
+        Site site = assignment(frame, access, slot);
         Write write = site == null ? null : record(frame, site, slot.object, false);
         slot.write = write;
         if (write == null) {
@@ -40,10 +40,10 @@ final class Writes {
     static int restated(Frame frame, FieldAccess access, Slot slot, int label) {
         Step step = frame.step;
         if (step == null || step.entry != frame.method || !step.inBody() || slot.object.birth == step
-                || !Atoms.holdsByValue(Labels.atoms(label), Atoms.INPUT)) {
+                || !Labels.holdsByValue(label, Atoms.INPUT)) {
             return Labels.EMPTY;
         }
-        Site site = site(frame, access.sites, Site.Kind.ASSIGNMENT, slot);
+        Site site = assignment(frame, access, slot);
         Write write = site == null ? null : record(frame, site, slot.object, true);
         if (write == null) {
             return Labels.EMPTY;
@@ -53,7 +53,7 @@ final class Writes {
     }
 
     /** Something changed inside an array or a container, which a field may hold. */
-    static int changed(Frame frame, SiteCache sites, Shadow container, int label) {
+    static int changed(Frame frame, SiteCache sites, Shadow container, int label, boolean frees) {
         Slot slot = container.holder();
         Site site = slot == null ? null : site(frame, sites, Site.Kind.CONTENTS, slot);
         if (site == null) {
@@ -65,6 +65,7 @@ final class Writes {
         }
         write.slot = slot;
         write.container = container;
+        write.frees = frees;
         write.value = label;
         return write.label;
     }
@@ -109,6 +110,10 @@ final class Writes {
 
     private static boolean isBodyRunning(Frame frame) {
         return frame.run.body != null || frame.step != null && frame.step.inBody();
+    }
+
+    private static Site assignment(Frame frame, FieldAccess access, Slot slot) {
+        return site(frame, access.sites, slot.field.isFlag ? Site.Kind.FLAG : Site.Kind.ASSIGNMENT, slot);
     }
 
     private static Site site(Frame frame, SiteCache sites, Site.Kind kind, Slot slot) {
