@@ -10,21 +10,21 @@ use crate::trace::{Event, EventKind, Trace};
 const CACHE_WORDS: [&str; 3] = ["cache", "memo", "pool"];
 const CACHE_TYPES: [&str; 3] = ["java.lang.ThreadLocal", "java.lang.ref.SoftReference", "java.lang.ref.WeakReference"];
 
-/// Each field, with each method through which a test was seen to write it: its name, and whether it takes nothing.
-pub(super) struct Writers<'a>(FxHashSet<(&'a str, &'a str, bool)>);
+/// A class, a field, and a method through which a test was seen to write it: its name, and whether it takes nothing.
+pub(super) struct Writers<'a>(FxHashSet<(&'a str, &'a str, &'a str, bool)>);
 
 impl<'a> Writers<'a> {
     pub fn of(trace: &'a Trace) -> Self {
         let events = trace.tests.iter().flat_map(|test| &test.events);
-        let writer = |event: &Event| {
-            let entry = &trace.methods[event.entry as usize];
-            (trace.sites[event.site as usize].member.as_str(), entry.name.as_str(), entry.descriptor.starts_with("()"))
+        let writer = |event: &'a Event| {
+            let (site, entry) = (&trace.sites[event.site as usize], &trace.methods[event.entry as usize]);
+            (event.class.as_str(), site.member.as_str(), entry.name.as_str(), entry.descriptor.starts_with("()"))
         };
         Self(events.filter(|event| event.kind == EventKind::UncheckedWrite).map(writer).collect())
     }
 
-    fn include(&self, field: &str, observer: &str) -> bool {
-        observer.split_once('(').is_some_and(|(name, rest)| self.0.contains(&(field, name, rest == ")")))
+    fn include(&self, class: &str, field: &str, observer: &str) -> bool {
+        observer.split_once('(').is_some_and(|(name, rest)| self.0.contains(&(class, field, name, rest == ")")))
     }
 }
 
@@ -37,7 +37,7 @@ impl Traced<'_> {
         }
         let member = &self.trace.sites[event.site as usize].member;
         let mut observers = self.flow.observers(view, path);
-        observers.retain(|observer| !self.writers.include(member, observer));
+        observers.retain(|observer| !self.writers.include(&event.class, member, observer));
         observers
     }
 
