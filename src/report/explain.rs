@@ -10,7 +10,11 @@ use crate::rules::{Detail, Evidence, Finding, TestResult, Verdict};
 
 /// `strict` and `gaps` are the findings of the whole project in each scope.
 pub fn text(test: &TestResult, graph: &DefUseGraph, strict: &[Finding], gaps: &[Finding]) -> String {
+    let own = || strict.iter().filter(|finding| finding.test == test.id);
     let verdict = match test.verdict {
+        Verdict::Adequate if own().next().is_some() => {
+            "adequate as to state, which is all that the IA rate counts, and has other findings".to_owned()
+        }
         Verdict::Adequate => "adequate: it checks each write that counts".to_owned(),
         Verdict::Inadequate => "inadequate: a call in its body leaves a write unchecked".to_owned(),
         Verdict::Unknown(reason) => format!("unknown: {reason}"),
@@ -32,7 +36,7 @@ pub fn text(test: &TestResult, graph: &DefUseGraph, strict: &[Finding], gaps: &[
         lines.push(String::new());
         outline(graph, call, 0, &mut lines);
     }
-    for finding in strict.iter().filter(|finding| finding.test == test.id) {
+    for finding in own() {
         let is_gap = gaps.iter().any(|gap| is_about_the_same(gap, finding));
         let standing = if is_gap { "" } else { " (only with --strict: another test may notice)" };
         lines.extend([String::new(), format!("{} on line {}{standing}", finding.rule.name(), finding.location.line)]);

@@ -67,7 +67,10 @@ fn coverage(subjects: &[Subject]) -> Table {
     for (name, found) in traced(subjects) {
         table.add([name.into(), found.tests.into(), found.assertions.into(), Cell::share(found.assertion_coverage)]);
     }
-    table
+    table.with_footnote(
+        "Only tests that passed and were traced in full, where `coverage` counts all that passed.\n\
+         Assertions are those that ran, once for each test; the tables above count those in the source.",
+    )
 }
 
 fn correlations(subjects: &[Subject]) -> Table {
@@ -140,5 +143,7 @@ fn comparison(subjects: &[Subject]) -> Table {
             table.add([name.into(), keep.into(), kept, size, loss, density]);
         }
     }
-    table
+    table.with_footnote(
+        "Of the same tests. `reduce` may keep more: it never removes a test that the trace cannot judge.",
+    )
 }

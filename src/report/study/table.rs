@@ -9,6 +9,8 @@ pub struct Table {
     /// Its key in JSON, and the name of its CSV file.
     pub name: &'static str,
     title: &'static str,
+    /// Why its figures differ from those of another command. Only text shows it.
+    footnote: Option<&'static str>,
     /// Headings. With underscores for spaces and in lower case, they are the keys of CSV and JSON.
     columns: &'static [&'static str],
     pub rows: Vec<Vec<Cell>>,
@@ -31,7 +33,11 @@ pub enum Cell {
 
 impl Table {
     pub fn new(name: &'static str, title: &'static str, columns: &'static [&'static str]) -> Self {
-        Self { name, title, columns, rows: Vec::new() }
+        Self { name, title, footnote: None, columns, rows: Vec::new() }
+    }
+
+    pub fn with_footnote(self, footnote: &'static str) -> Self {
+        Self { footnote: Some(footnote), ..self }
     }
 
     pub fn add(&mut self, row: impl IntoIterator<Item = Cell>) {
@@ -53,7 +59,8 @@ impl Table {
                 drawn.set_cell_alignment(CellAlignment::Right);
             }
         }
-        format!("{}\n{}\n", self.title, table.trim_fmt())
+        let footnote = self.footnote.map(|text| format!("  {}\n", text.replace('\n', "\n  "))).unwrap_or_default();
+        format!("{}\n{}\n{footnote}", self.title, table.trim_fmt())
     }
 
     pub fn csv(&self) -> String {
