@@ -32,6 +32,8 @@ struct Traced<'a> {
     /// For each of the trace's files, unless it has changed.
     files: Vec<Option<FileId>>,
     writers: Writers<'a>,
+    /// The sites that call a mock, by the index of their line.
+    mock_calls: FxHashMap<u32, Vec<u32>>,
 }
 
 /// A test keeps its facts from source unless it passed, and nothing that it ran has changed since.
@@ -46,6 +48,7 @@ pub(super) fn overlay(flow: &Flow<'_>, trace: &Trace, cases: &mut [Case]) -> Ove
         classes: program.class_ids().map(|class| (program.binary_name(class), class)).collect(),
         files: trace.files.iter().map(|file| freshness::unchanged(program, file)).collect(),
         writers: Writers::of(trace),
+        mock_calls: mock_calls(trace),
     };
     let freshness = Freshness::new(program, trace, cases);
     let passed: Vec<_> =
@@ -61,6 +64,14 @@ pub(super) fn overlay(flow: &Flow<'_>, trace: &Trace, cases: &mut [Case]) -> Ove
     let (passed, fresh) = (passed.iter().flatten().count(), fresh.iter().flatten().count());
     let enabled = cases.iter().filter(|case| !case.test.is_disabled).count();
     Overlay { notes: vec![note(enabled.max(passed), passed, fresh)], noticed: traced.noticed_elsewhere(cases) }
+}
+
+fn mock_calls(trace: &Trace) -> FxHashMap<u32, Vec<u32>> {
+    let mut by_line: FxHashMap<u32, Vec<u32>> = FxHashMap::default();
+    for (index, site) in (0..).zip(&trace.sites).filter(|(_, site)| site.kind == SiteKind::MockCall) {
+        by_line.entry(trace.lines.partition_point(|line| *line < site.line) as u32).or_default().push(index);
+    }
+    by_line
 }
 
 fn note(tests: usize, passed: usize, fresh: usize) -> String {
@@ -106,7 +117,10 @@ impl<'a> Traced<'a> {
             let field = if site.kind == SiteKind::Assignment { self.field(&site.member) } else { None };
             Some(Site { file: self.files[site.line.file as usize]?, line: site.line.number, field })
         };
-        let mut noticed: Vec<Site> = run.noticed_sites.iter().filter_map(site).collect();
+        // Where this test has a real object in place of the mock, the call is no site, and its line speaks for it.
+        let on_noticed_lines = run.noticed.iter().filter_map(|line| self.mock_calls.get(&line)).flatten().copied();
+        let real_calls = on_noticed_lines.filter(|&call| !run.sites.contains(call));
+        let mut noticed: Vec<Site> = run.noticed_sites.iter().chain(real_calls).filter_map(site).collect();
         if run.inexact.is_some() {
             noticed.extend(self.lines_run_by(run));
         }

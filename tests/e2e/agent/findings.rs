@@ -7,7 +7,8 @@ use serde_json::Value;
 use super::{marks, traced_slices};
 
 const SHELF: &str = "src/main/java/depot/Shelf.java";
-const TESTS: [&str; 3] = [
+const TESTS: [&str; 4] = [
+    "src/test/java/depot/CustomsTest.java",
     "src/test/java/depot/DispatcherTest.java",
     "src/test/java/depot/ShelfTest.java",
     "src/test/java/depot/YardTest.java",
@@ -55,15 +56,23 @@ fn only_the_tests_that_ran_a_changed_file_fall_back_to_source() {
     assert_eq!(evidence_of(&report, "ShelfTest"), BTreeSet::from(["static".to_owned()]));
     assert_eq!(evidence_of(&report, "DispatcherTest"), BTreeSet::from(["trace".to_owned()]));
     let stderr = project.run(&["check"]).stderr;
-    assert!(stderr.contains("for 16 of 25 tests, and source analysis for 9 with code changed since"), "{stderr}");
+    assert!(stderr.contains("for 19 of 28 tests, and source analysis for 9 with code changed since"), "{stderr}");
 }
 
 #[test]
 fn an_edited_test_falls_back_to_source_but_a_change_of_line_endings_does_not() {
     let project = traced_slices();
-    project.write(TESTS[0], project.read(TESTS[0]).replace("900", "800"));
-    project.write(TESTS[1], project.read(TESTS[1]).replace('\n', "\r\n"));
+    project.write(TESTS[1], project.read(TESTS[1]).replace("900", "800"));
+    project.write(TESTS[2], project.read(TESTS[2]).replace('\n', "\r\n"));
     let report = project.json(&["check", "--strict"]);
     assert_eq!(evidence_of(&report, "DispatcherTest"), BTreeSet::from(["static".to_owned()]));
     assert_eq!(evidence_of(&report, "ShelfTest"), BTreeSet::from(["trace".to_owned()]));
+}
+
+#[test]
+fn explain_does_not_say_that_a_test_with_a_finding_checks_everything() {
+    let project = traced_slices();
+    let verdict = |test| project.run(&["explain", test]).stdout.lines().next().unwrap().to_owned();
+    assert!(verdict("DispatcherTest#verifiesOneCall").ends_with("and has other findings"));
+    assert!(verdict("DispatcherTest#capturesEverything").ends_with("it checks each write that counts"));
 }

@@ -4,6 +4,7 @@ import static org.objectweb.asm.Opcodes.*;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
@@ -80,8 +81,20 @@ final class Code {
         return nearest == null ? null : nearest.name;
     }
 
-    /** Whether this is the copy of a resource's {@code close()} that the compiler adds for when the block throws. */
-    boolean closesAfterFailure(AbstractInsnNode instruction) {
+    /** Whether the compiler added this call, to close the resource of a {@code try}. */
+    boolean closesResource(AbstractInsnNode call) {
+        int variable = closedVariable(call);
+        return variable >= 0 && Arrays.stream(nodes).anyMatch(other -> closedVariable(other) == variable && suppressesFailure(other));
+    }
+
+    /** Negative unless the instruction calls {@code close} on a local variable. */
+    private int closedVariable(AbstractInsnNode instruction) {
+        boolean closes = instruction instanceof MethodInsnNode && ((MethodInsnNode) instruction).name.equals("close");
+        AbstractInsnNode receiver = closes ? nodes[positions.get(instruction) - 1] : null;
+        return receiver instanceof VarInsnNode ? ((VarInsnNode) receiver).var : -1;
+    }
+
+    private boolean suppressesFailure(AbstractInsnNode instruction) {
         for (TryCatchBlockNode range : method.tryCatchBlocks) {
             if (isIn(range, instruction) && targets.get(range.handler).instructions.stream().anyMatch(Code::addsSuppressed)) {
                 return true;

@@ -45,7 +45,7 @@ final class Instructions {
         } else if (instruction instanceof MethodInsnNode) {
             MethodInsnNode call = (MethodInsnNode) instruction;
             boolean isDropped = call.desc.endsWith(")V") || next != null && (next.getOpcode() == POP || next.getOpcode() == POP2);
-            invocations.invoke(call, isDropped && !(call.name.equals("close") && code.closesAfterFailure(call)));
+            invocations.invoke(call, isDropped && !code.closesResource(call));
         } else if (instruction instanceof InvokeDynamicInsnNode) {
             invocations.invokeDynamic((InvokeDynamicInsnNode) instruction);
         } else if (opcode == NEW) {

@@ -1,5 +1,8 @@
 package assertgap.agent.program;
 
+import java.util.Collections;
+import java.util.Set;
+
 /** An instruction that calls a method. What a library does there is looked up when that first matters. */
 public final class CallSite {
     public final String owner;
@@ -11,6 +14,8 @@ public final class CallSite {
     public final boolean forEffect;
     /** If it changes a container, it changes its size. */
     public final boolean resizes;
+    /** Another thread may act on it before it returns. */
+    public final boolean signals;
     public final boolean isConstructor;
     public final boolean isInJdk;
     public final SiteCache sites = new SiteCache();
@@ -28,7 +33,9 @@ public final class CallSite {
         this.forEffect = forEffect;
         this.isConstructor = name.equals("<init>");
         this.isInJdk = owner.startsWith("java/");
-        this.resizes = isInJdk && Library.rolesIn(owner, name).contains(Role.RESIZES);
+        Set<Role> known = isInJdk ? Library.rolesIn(owner, name) : Collections.emptySet();
+        this.resizes = known.contains(Role.RESIZES);
+        this.signals = known.contains(Role.SIGNALS);
     }
 
     public boolean has(Role role) {

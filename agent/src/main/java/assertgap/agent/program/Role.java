@@ -36,6 +36,8 @@ public enum Role {
     RESPONSE,
 
     LOGS,
+    /** Lets a test read what is logged or counted. */
+    WATCHES,
     /** Takes or releases a lock. */
     LOCKS,
     CLOCK,

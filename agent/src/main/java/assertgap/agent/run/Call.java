@@ -47,6 +47,7 @@ public final class Call {
         if (this != IGNORED) {
             arguments[count] = argument;
             labels[count++] = label;
+            signal(label);
         }
         return this;
     }
@@ -73,6 +74,13 @@ public final class Call {
         results = Labels.EMPTY;
         ranTestCode = false;
         given = UNKNOWN;
+        signal(here);
+    }
+
+    private void signal(int label) {
+        if (site.signals) {
+            frame.run.background = Labels.union(frame.run.background, label);
+        }
     }
 
     /** Keeps no object alive. */

@@ -18,8 +18,8 @@ final class LibraryCalls {
         Shadow mock = mock(call);
         if (mock != null) {
             return frame.run.mocks.called(call, mock, result, false);
-        } else if (site.has(Role.LOGS)) {
-            return call.here;
+        } else if (site.has(Role.LOGS) || site.has(Role.WATCHES)) {
+            return logged(call);
         } else if (frame.method.isTest && Oracles.covers(site)) {
             return Oracles.returned(call, result);
         } else if (frame.method.isTest) {
@@ -48,6 +48,17 @@ final class LibraryCalls {
     static int escape(Shadow object) {
         new Walk(true, shadow -> shadow.escaped = true).from(object);
         return Walk.everything(object);
+    }
+
+    /** Logs and metrics check nothing, unless a test watches them. */
+    private static int logged(Call call) {
+        TestRun run = call.frame.run;
+        run.logs = Labels.union(run.logs, call.inputs());
+        run.watchesLogs |= call.frame.method.isTest && call.site.has(Role.WATCHES);
+        if (run.watchesLogs || Runs.OUTSIDE.watchesLogs) {
+            run.consume(Sink.ESCAPED, run.logs);
+        }
+        return call.here;
     }
 
     private static Shadow mock(Call call) {
@@ -80,9 +91,6 @@ final class LibraryCalls {
         boolean opaque = call.isOpaque();
         if (opaque) {
             label = Labels.union(label, handOver(call, result));
-        }
-        if (site.has(Role.SIGNALS)) {
-            run.background = Labels.union(run.background, call.inputs());
         }
         if (opaque || site.has(Role.EXTERNAL)) {
             int given = Labels.union(call.inputs(), label);

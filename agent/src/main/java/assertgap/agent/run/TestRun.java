@@ -50,6 +50,9 @@ public final class TestRun {
     int background;
     /** What lambdas have captured, for when another thread runs them. */
     int handedOff;
+    /** What loggers and metrics have been given, and whether test code may read that. */
+    int logs;
+    boolean watchesLogs;
     /** The subject of the latest fluent assertion, if it is a string. */
     String subjectText;
 
@@ -198,6 +201,7 @@ public final class TestRun {
         Arrays.fill(consumedLabels, Labels.EMPTY);
         background = Labels.EMPTY;
         handedOff = Labels.EMPTY;
+        logs = Labels.EMPTY;
         forgetShadows();
     }
 
