@@ -15,7 +15,8 @@ pub(super) fn add(program: &Program<'_>, cases: &mut [Case], runs: &[Option<&Tes
         let lines = run.map_or(&[][..], |run| &run.idle_assertions);
         idle.entry(case.test.method).or_insert_with(|| lines.to_vec()).retain(|line| lines.contains(line));
     }
-    for Case { test, assertions, .. } in cases {
+    // The exception is such a test's oracle, and what follows the throw is only dead code.
+    for Case { test, assertions, .. } in cases.iter_mut().filter(|case| !case.test.expects_exception) {
         let (decl, lines) = (&program[test.method].decl, &idle[&test.method]);
         let body = program.place_in(test.method, decl.span);
         let is_unreached = |place: &mut Place| {
@@ -28,11 +29,16 @@ pub(super) fn add(program: &Program<'_>, cases: &mut [Case], runs: &[Option<&Tes
     }
 }
 
-/// The test provides for not reaching it: it can return earlier, has an `else` or other cases, or expects an exception.
+/// The test provides for not reaching it: it can return earlier, has an `else` or other cases, expects an exception,
+/// or depends on its environment.
 fn is_optional(decl: &MethodDecl, assertion: Span) -> bool {
+    let asks_environment =
+        |code: &Code| matches!(code, Code::Call { name, .. } if *name == "getenv" || *name == "getProperty");
     decl.nodes.iter().any(|node| match node.code {
+        Code::Call { name, .. } if name.ends_with("AnyOf") || name == "assumingThat" => node.span.contains(assertion),
         Code::Return(None) => node.span.end <= assertion.start,
         Code::If { otherwise: Some(_), .. } | Code::Switch { .. } => node.span.contains(assertion),
+        Code::If { .. } => node.span.contains(assertion) && decl.nodes.iter().any(|node| asks_environment(&node.code)),
         Code::Try(ref attempt) => {
             decl.node(attempt.body).span.contains(assertion) && attempt.catches.iter().any(|catch| expects(decl, catch))
         }

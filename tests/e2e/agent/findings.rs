@@ -5,6 +5,8 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::{marks, traced_slices};
+use crate::support::Scratch;
+use crate::trace::{brisk, expect};
 
 const SHELF: &str = "src/main/java/depot/Shelf.java";
 const TESTS: [&str; 4] = [
@@ -56,7 +58,7 @@ fn only_the_tests_that_ran_a_changed_file_fall_back_to_source() {
     assert_eq!(evidence_of(&report, "ShelfTest"), BTreeSet::from(["static".to_owned()]));
     assert_eq!(evidence_of(&report, "DispatcherTest"), BTreeSet::from(["trace".to_owned()]));
     let stderr = project.run(&["check"]).stderr;
-    assert!(stderr.contains("for 19 of 28 tests, and source analysis for 9 with code changed since"), "{stderr}");
+    assert!(stderr.contains("for 19 of 29 tests, and source analysis for 10 with code changed since"), "{stderr}");
 }
 
 #[test]
@@ -75,4 +77,24 @@ fn explain_does_not_say_that_a_test_with_a_finding_checks_everything() {
     let verdict = |test| project.run(&["explain", test]).stdout.lines().next().unwrap().to_owned();
     assert!(verdict("DispatcherTest#verifiesOneCall").ends_with("and has other findings"));
     assert!(verdict("DispatcherTest#capturesEverything").ends_with("it checks each write that counts"));
+}
+
+#[test]
+fn an_assertion_after_the_throw_that_a_test_expects_is_not_reported() {
+    let project = Scratch::corpus("builds/small");
+    project.write(
+        "src/test/java/shop/ThrowTest.java",
+        "package shop;
+        public class ThrowTest {
+            @org.junit.Test(expected = NumberFormatException.class)
+            public void refuses() {
+                int amount = Integer.parseInt(\"many\");
+                org.junit.Assert.assertEquals(0, new Counter().count() + amount);
+            }
+        }",
+    );
+    expect(0, &mut brisk(&project, &["trace"]));
+    let report = project.json(&["check", "--strict"]);
+    assert_eq!(evidence_of(&report, "AddTest"), BTreeSet::from(["trace".to_owned()]));
+    assert_eq!(evidence_of(&report, "ThrowTest"), BTreeSet::new());
 }

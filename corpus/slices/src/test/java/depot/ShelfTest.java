@@ -1,5 +1,6 @@
 package depot;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -56,6 +57,16 @@ class ShelfTest {
     void setsWhatWasThere() {
         shelf.setOwner("depot"); // finds unchanged-state depot.Shelf.owner getOwner()
         assertEquals("depot", shelf.getOwner());
+    }
+
+    @Test
+    void providesForAssertionsThatDoNotRun() {
+        assertThat(shelf.getOwner()).satisfiesAnyOf(
+                owner -> assertEquals("depot", owner),
+                owner -> assertEquals("nobody", owner));
+        if (System.getProperty("depot.owner") != null) {
+            assertEquals(System.getProperty("depot.owner"), shelf.getOwner());
+        }
     }
 
     @Test
