@@ -5,8 +5,9 @@ use std::sync::LazyLock;
 
 use tree_sitter::{Language, Node, Parser, Query, QueryCursor, StreamingIterator};
 
+use super::compact::Compact;
 use super::ir::{Import, Name, Unit};
-use super::tree::Tree;
+use super::tree::{MAX_NESTING, Tree, flatten};
 
 pub static JAVA: LazyLock<Language> = LazyLock::new(|| tree_sitter_java::LANGUAGE.into());
 static HEADER: LazyLock<Query> = LazyLock::new(|| query(include_str!("../../queries/header.scm")));
@@ -26,13 +27,20 @@ pub fn prepare() {
 }
 
 /// A unit that holds only the file's header, and the file's tree.
-pub fn parse(text: &str) -> Result<(Unit, Tree), String> {
-    let parsed = PARSER.with_borrow_mut(|parser| parser.parse(text, None)).ok_or("the parser gave up")?;
-    let tree = Tree::copy_of(&parsed)?;
+pub fn parse(file: &str) -> Result<(Unit, Tree), String> {
+    let compact = Compact::of(file);
+    let parsed = PARSER.with_borrow_mut(|parser| parser.parse(&compact.text, None)).ok_or("the parser gave up")?;
+    let line = |node: Node<'_>| {
+        let before = &file.as_bytes()[..compact.span(node.byte_range()).start as usize];
+        memchr::memchr_iter(b'\n', before).count() + 1
+    };
+    let entries = flatten(&parsed)
+        .map_err(|node| format!("line {} nests deeper than the limit of {MAX_NESTING} levels", line(node)))?;
     if parsed.root_node().has_error() {
-        return Err(first_error(parsed.root_node(), text));
+        let node = first_error(parsed.root_node(), &compact.text);
+        return Err(describe_error(node, line(node), &compact.text));
     }
-    Ok((header(parsed.root_node(), text), tree))
+    Ok((header(parsed.root_node(), &compact.text), Tree { entries, source: compact }))
 }
 
 fn header(root: Node<'_>, text: &str) -> Unit {
@@ -57,11 +65,13 @@ fn header(root: Node<'_>, text: &str) -> Unit {
     unit
 }
 
-fn first_error(root: Node<'_>, text: &str) -> String {
+fn first_error<'t>(root: Node<'t>, text: &str) -> Node<'t> {
     let mut cursor = QueryCursor::new();
     let mut captures = cursor.captures(&ERRORS, root, text.as_bytes());
-    let node = captures.next().map_or(root, |(found, index)| found.captures()[*index].node);
-    let line = node.start_position().row + 1;
+    captures.next().map_or(root, |(found, index)| found.captures()[*index].node)
+}
+
+fn describe_error(node: Node<'_>, line: usize, text: &str) -> String {
     if node.is_missing() {
         format!("syntax error on line {line}: `{}` is missing", node.kind())
     } else if text[node.byte_range()].contains(char::REPLACEMENT_CHARACTER) {

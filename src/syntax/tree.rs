@@ -3,16 +3,17 @@
 
 use std::sync::LazyLock;
 
+use super::compact::Compact;
 use super::ir::{Name, Span};
 use super::parser::JAVA;
 
 /// Each term of `a + b + …` and each call of a chain is a level too.
-const MAX_NESTING: usize = 2_000;
+pub const MAX_NESTING: usize = 2_000;
 
-/// The name of each kind of node that lowering reads. Punctuation and comments have none.
+/// The name of each kind of node that lowering reads. Punctuation has none.
 static KINDS: LazyLock<Vec<Option<&'static str>>> = LazyLock::new(|| {
     let name =
-        |id: u16| JAVA.node_kind_for_id(id).filter(|kind| JAVA.node_kind_is_named(id) && !kind.ends_with("comment"));
+        |id: u16| JAVA.node_kind_for_id(id).filter(|_| JAVA.node_kind_is_named(id));
     (0..JAVA.node_kind_count() as u16).map(name).collect()
 });
 
@@ -21,12 +22,14 @@ static FIELDS: LazyLock<Vec<&'static str>> = LazyLock::new(|| {
 });
 
 pub struct Tree {
-    entries: Vec<Entry>,
+    pub entries: Vec<Entry>,
+    pub source: Compact,
 }
 
-struct Entry {
+pub struct Entry {
     kind: &'static str,
     field: &'static str,
+    /// Of the compact text.
     span: Span,
     /// The index after the last descendant.
     end: usize,
@@ -34,55 +37,57 @@ struct Entry {
 
 #[derive(Clone, Copy)]
 pub struct Branch<'t> {
-    entries: &'t [Entry],
-    source: &'t str,
+    tree: &'t Tree,
     index: usize,
 }
 
-impl Tree {
-    pub fn copy_of(tree: &tree_sitter::Tree) -> Result<Self, String> {
-        let mut entries: Vec<Entry> = Vec::with_capacity(tree.root_node().descendant_count() / 2);
-        let mut ancestors: Vec<usize> = Vec::new();
-        let mut cursor = tree.walk();
-        loop {
-            let node = cursor.node();
-            if let Some(kind) = KINDS.get(usize::from(node.kind_id())).copied().flatten() {
-                let field = cursor.field_id().map_or("", |id| FIELDS[usize::from(id.get())]);
-                let span = Span { start: node.start_byte() as u32, end: node.end_byte() as u32 };
-                entries.push(Entry { kind, field, span, end: entries.len() + 1 });
-                if kind != "string_literal" && cursor.goto_first_child() {
-                    ancestors.push(entries.len() - 1);
-                    if ancestors.len() > MAX_NESTING {
-                        let line = node.start_position().row + 1;
-                        return Err(format!("line {line} nests deeper than the limit of {MAX_NESTING} levels"));
-                    }
-                    continue;
+/// Fails with the first node that nests too deeply.
+pub fn flatten(tree: &tree_sitter::Tree) -> Result<Vec<Entry>, tree_sitter::Node<'_>> {
+    let mut entries: Vec<Entry> = Vec::with_capacity(tree.root_node().descendant_count() * 2 / 3);
+    let mut ancestors: Vec<usize> = Vec::new();
+    let mut cursor = tree.walk();
+    loop {
+        let node = cursor.node();
+        if let Some(kind) = KINDS.get(usize::from(node.kind_id())).copied().flatten() {
+            let field = cursor.field_id().map_or("", |id| FIELDS[usize::from(id.get())]);
+            let span = Span { start: node.start_byte() as u32, end: node.end_byte() as u32 };
+            entries.push(Entry { kind, field, span, end: entries.len() + 1 });
+            let is_read = !matches!(kind, "string_literal" | "type_arguments" | "import_declaration" | "throws");
+            if is_read && node.named_child_count() > 0 && cursor.goto_first_child() {
+                ancestors.push(entries.len() - 1);
+                if ancestors.len() > MAX_NESTING {
+                    return Err(node);
                 }
-            }
-            while !cursor.goto_next_sibling() {
-                let Some(parent) = ancestors.pop() else { return Ok(Self { entries }) };
-                entries[parent].end = entries.len();
-                cursor.goto_parent();
+                continue;
             }
         }
+        while !cursor.goto_next_sibling() {
+            let Some(parent) = ancestors.pop() else { return Ok(entries) };
+            entries[parent].end = entries.len();
+            cursor.goto_parent();
+        }
     }
+}
 
-    pub fn root<'t>(&'t self, source: &'t str) -> Branch<'t> {
-        Branch { entries: &self.entries, source, index: 0 }
+impl Tree {
+    pub fn root(&self) -> Branch<'_> {
+        Branch { tree: self, index: 0 }
     }
 }
 
 impl<'t> Branch<'t> {
     pub fn kind(self) -> &'static str {
-        self.entries[self.index].kind
+        self.entry().kind
     }
 
+    /// Of the file.
     pub fn span(self) -> Span {
-        self.entries[self.index].span
+        self.tree.source.span(self.entry().span.range())
     }
 
+    /// Without comments and layout.
     pub fn text(self) -> &'t str {
-        &self.source[self.span().range()]
+        &self.tree.source.text[self.entry().span.range()]
     }
 
     pub fn name(self) -> Name {
@@ -90,10 +95,10 @@ impl<'t> Branch<'t> {
     }
 
     pub fn children(self) -> impl Iterator<Item = Branch<'t>> {
-        let (end, mut next) = (self.entries[self.index].end, self.index + 1);
+        let (end, mut next) = (self.entry().end, self.index + 1);
         std::iter::from_fn(move || {
             let child = (next < end).then_some(Branch { index: next, ..self })?;
-            next = self.entries[next].end;
+            next = child.entry().end;
             Some(child)
         })
     }
@@ -103,7 +108,7 @@ impl<'t> Branch<'t> {
     }
 
     pub fn fields(self, name: &'static str) -> impl Iterator<Item = Branch<'t>> {
-        self.children().filter(move |child| self.entries[child.index].field == name)
+        self.children().filter(move |child| child.entry().field == name)
     }
 
     pub fn field(self, name: &'static str) -> Option<Branch<'t>> {
@@ -118,16 +123,13 @@ impl<'t> Branch<'t> {
         self.all(kind).next()
     }
 
-    /// The token that follows this node, past any comments.
+    /// The text between this node and the next one, which is where an operator stands.
     pub fn operator_after(self) -> &'t str {
-        let mut rest = self.source[self.span().end as usize..].trim_start();
-        while let Some(close) = [("//", "\n"), ("/*", "*/")].iter().find(|(open, _)| rest.starts_with(open)) {
-            rest = rest[2..].split_once(close.1).map_or("", |(_, after)| after).trim_start();
-        }
-        const OPERATORS: [&str; 31] = [
-            ">>>=", ">>>", "<<=", ">>=", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "+=", "-=", "*=", "/=", "%=",
-            "&=", "|=", "^=", "+", "-", "*", "/", "%", "&", "|", "^", "<", ">", "=",
-        ];
-        OPERATORS.into_iter().find(|operator| rest.starts_with(operator)).unwrap_or_default()
+        let next = self.tree.entries.get(self.entry().end).map_or(self.entry().span.end, |next| next.span.start);
+        self.tree.source.text[self.entry().span.end as usize..next as usize].trim()
+    }
+
+    fn entry(self) -> &'t Entry {
+        &self.tree.entries[self.index]
     }
 }

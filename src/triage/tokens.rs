@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::syntax::lexical::{comment_length, quoted_length};
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
     /// A name, a keyword or a number.
@@ -108,31 +110,15 @@ fn method_before<'a>(code: &[Token<'a>]) -> Option<&'a str> {
 
 fn measure(text: &str) -> Option<(Kind, usize)> {
     let first = text.chars().next()?;
-    Some(if text.starts_with("//") {
-        (Kind::Comment, text.find(['\r', '\n']).unwrap_or(text.len()))
-    } else if let Some(inside) = text.strip_prefix("/*") {
-        (Kind::Comment, inside.find("*/").map_or(text.len(), |length| length + 4))
-    } else if let Some(quote) = ["\"\"\"", "\"", "'"].into_iter().find(|quote| text.starts_with(quote)) {
-        (Kind::Quoted, quoted_length(text, quote))
+    Some(if text.starts_with("//") || text.starts_with("/*") {
+        (Kind::Comment, comment_length(text.as_bytes()).unwrap_or(text.len()))
+    } else if matches!(first, '"' | '\'') {
+        (Kind::Quoted, quoted_length(text.as_bytes()))
     } else if is_word_letter(first) {
         (Kind::Word, text.find(|letter| !is_word_letter(letter)).unwrap_or(text.len()))
     } else {
         (Kind::Mark, first.len_utf8())
     })
-}
-
-fn quoted_length(text: &str, quote: &str) -> usize {
-    let mut letters = text.char_indices().skip(quote.len());
-    while let Some((index, letter)) = letters.next() {
-        if letter == '\\' {
-            letters.next();
-        } else if text[index..].starts_with(quote) {
-            return index + quote.len();
-        } else if letter == '\n' && quote.len() == 1 {
-            return index;
-        }
-    }
-    text.len()
 }
 
 fn is_word_letter(letter: char) -> bool {

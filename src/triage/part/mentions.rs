@@ -1,7 +1,8 @@
 //! The names that a file declares and mentions, from one quick pass over its bytes.
 
-use memchr::{memchr, memchr3, memmem};
 use rustc_hash::FxHashSet;
+
+use crate::syntax::lexical::{comment_length, quoted_length};
 
 #[derive(Debug, Default)]
 pub struct Mentions<'a> {
@@ -47,8 +48,7 @@ impl<'a> Mentions<'a> {
                     }
                     end - at
                 }
-                (b'/', Some(b'/')) if in_code => memchr(b'\n', rest).unwrap_or(rest.len()),
-                (b'/', Some(b'*')) if in_code => comment_length(rest),
+                (b'/', Some(b'/' | b'*')) if in_code => comment_length(rest).unwrap_or(rest.len()),
                 _ => {
                     scanner.chain = if byte == b'.' { (scanner.chain.0, scanner.chain.1, true) } else { (0, 0, false) };
                     match byte {
@@ -109,27 +109,6 @@ impl<'a> Scanner<'a> {
 
 fn is_in_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | 0x80..)
-}
-
-fn comment_length(comment: &[u8]) -> usize {
-    let closing = memchr::memchr_iter(b'/', comment).find(|&at| at > 2 && comment[at - 1] == b'*');
-    closing.map_or(comment.len(), |at| at + 1)
-}
-
-fn quoted_length(quoted: &[u8]) -> usize {
-    if let Some(block) = quoted.strip_prefix(b"\"\"\"") {
-        let closing = memmem::find_iter(block, b"\"\"\"").find(|&at| at == 0 || block[at - 1] != b'\\');
-        return closing.map_or(quoted.len(), |at| at + 6);
-    }
-    let mut length = 1;
-    while let Some(step) = quoted.get(length..).and_then(|rest| memchr3(quoted[0], b'\\', b'\n', rest)) {
-        length += step + 1;
-        match quoted[length - 1] {
-            b'\\' => length += 1,
-            _ => return length,
-        }
-    }
-    quoted.len()
 }
 
 #[cfg(test)]
