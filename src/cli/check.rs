@@ -90,7 +90,10 @@ pub fn run(args: &Args) -> Result<Status> {
         Some(change) => review.keep_caused_with_trace(change)?,
         None => require_tests(&review)?,
     }
-    conclude(review, &analysis)
+    let status = conclude(review, &analysis);
+    // The process is about to end, and freeing a large project piece by piece is a tenth of the run.
+    std::mem::forget(analysis);
+    status
 }
 
 /// A clean result on no tests would hide a wrong folder or setting for ever.

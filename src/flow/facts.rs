@@ -1,6 +1,6 @@
 //! What is known of one test's writes, outputs and effects. Source analysis and a trace both produce this.
 
-use super::reach::Unfollowed;
+use super::reach::Root;
 use crate::resolve::{FieldId, FileId, Place, Program};
 
 #[derive(Debug, Default, Clone)]
@@ -11,7 +11,7 @@ pub struct TestFacts {
     /// Writes in the body that the test checks, for `explain`.
     pub checks: Vec<Check>,
     /// Code that the test may run unseen.
-    pub unfollowed: Unfollowed,
+    pub unfollowed: Vec<Root>,
     /// Why the test may leave more writes unchecked than `lapses` holds.
     pub unknown: Option<&'static str>,
     /// A call in the body leaves some write unchecked, exempt or not.

@@ -11,11 +11,6 @@ use crate::library::Mark;
 use crate::resolve::{ClassId, MethodId, Program};
 use crate::syntax::{MethodKind, Name, NodeId};
 
-#[derive(Debug, Default, Clone)]
-pub struct Unfollowed {
-    pub roots: Vec<Root>,
-}
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Root {
     /// A method, or its override in any class that has instances.

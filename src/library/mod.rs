@@ -3,6 +3,7 @@
 mod role;
 
 use std::collections::BTreeMap;
+use std::sync::{PoisonError, RwLock};
 
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
@@ -32,7 +33,12 @@ pub struct Library {
     by_name: FxHashMap<String, Vec<usize>>,
     by_pattern: Vec<(String, usize)>,
     marks: FxHashMap<String, Vec<Mark>>,
+    /// What `best_method` has said, by owner and name. Working it out tries every pattern.
+    answers: RwLock<FxHashMap<(Ustr, Ustr), Option<Ranked>>>,
 }
+
+/// Facts, after how specific their pattern is, whether their owner is named exactly, and their entry.
+type Ranked = ((usize, bool, usize), MethodFacts);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct MethodFacts {
@@ -147,7 +153,16 @@ impl Library {
         })
     }
 
-    fn best_method(&self, owner: &str, name: &str) -> Option<((usize, bool, usize), MethodFacts)> {
+    fn best_method(&self, owner: &str, name: &str) -> Option<Ranked> {
+        let key = (Ustr::from(owner), Ustr::from(name));
+        let known = self.answers.read().unwrap_or_else(PoisonError::into_inner).get(&key).copied();
+        known.unwrap_or_else(|| {
+            let found = self.search(owner, name);
+            *self.answers.write().unwrap_or_else(PoisonError::into_inner).entry(key).or_insert(found)
+        })
+    }
+
+    fn search(&self, owner: &str, name: &str) -> Option<Ranked> {
         let named = self.by_name.get(owner).into_iter().flatten().map(|&index| (index, true));
         let matched = self.by_pattern.iter().filter(|(pattern, _)| matches(pattern, owner));
         let (rank, role) = named

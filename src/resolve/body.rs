@@ -17,6 +17,7 @@ pub enum Meaning {
     Field {
         field: FieldId,
         through: Option<ClassId>,
+        is_static: bool,
     },
     /// A constant of a library class, or a field that one passes down.
     LibraryField {
@@ -54,6 +55,7 @@ pub(super) struct Resolver<'r, 'p> {
 }
 
 impl Program<'_> {
+    #[inline]
     pub fn resolved(&self, method: MethodId) -> &Resolved {
         let Method { decl, class, resolved, .. } = &self[method];
         resolved.get_or_init(|| {
@@ -201,8 +203,11 @@ impl Resolver<'_, '_> {
         let (program, declaring) = (self.program, self.program[field].class);
         let is_narrowed =
             declaring != self.class && program.type_variable(declaring, None, program[field].decl.ty.name).is_some();
-        let ty = program.field_type(field);
-        (if is_narrowed && ty.class().is_none() { Type::default() } else { ty }, Meaning::Field { field, through })
+        let (ty, is_static) = (program.field_type(field), program[field].decl.modifiers.is_static);
+        (
+            if is_narrowed && ty.class().is_none() { Type::default() } else { ty },
+            Meaning::Field { field, through, is_static },
+        )
     }
 }
 

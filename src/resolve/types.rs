@@ -1,5 +1,7 @@
 //! Erased static types, and which can stand for which.
 
+use std::sync::LazyLock;
+
 use super::{ClassId, Program};
 use crate::library::Kind;
 use crate::syntax::Name;
@@ -66,7 +68,8 @@ impl Primitive {
     }
 
     pub fn boxed(self) -> Type {
-        Type::library(PRIMITIVES[self as usize].2)
+        static BOXES: LazyLock<[Type; 8]> = LazyLock::new(|| PRIMITIVES.map(|(.., name)| Type::library(name)));
+        BOXES[self as usize]
     }
 
     fn widens_to(self, wider: Self) -> bool {

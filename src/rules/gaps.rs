@@ -102,7 +102,7 @@ impl Analysis<'_> {
         self.guards.get_or_init(|| {
             let mut by_class: FxHashMap<ClassId, Vec<Root>> = FxHashMap::default();
             for case in &self.cases {
-                by_class.entry(case.class).or_default().extend(&case.facts.unfollowed.roots);
+                by_class.entry(case.class).or_default().extend(&case.facts.unfollowed);
             }
             let mut groups: Vec<Vec<Root>> = by_class.into_values().chain([self.foreign_roots()]).collect();
             // The application is the same for all, and large, so the classes that reach it are searched together.

@@ -12,8 +12,7 @@ pub const MAX_NESTING: usize = 2_000;
 
 /// The name of each kind of node that lowering reads. Punctuation has none.
 static KINDS: LazyLock<Vec<Option<&'static str>>> = LazyLock::new(|| {
-    let name =
-        |id: u16| JAVA.node_kind_for_id(id).filter(|_| JAVA.node_kind_is_named(id));
+    let name = |id: u16| JAVA.node_kind_for_id(id).filter(|_| JAVA.node_kind_is_named(id));
     (0..JAVA.node_kind_count() as u16).map(name).collect()
 });
 

@@ -3,11 +3,12 @@
 use smallvec::SmallVec;
 
 use super::heap::{Body, ObjectId};
+use super::targets::Target;
 use super::value::{Data, Value};
 use super::{Frame, Machine, Outcome};
 
 use crate::library::Role;
-use crate::resolve::{Callee, Choice, ClassId, Meaning, MethodId, Place, Type};
+use crate::resolve::{Callee, ClassId, Meaning, MethodId, Place, Type};
 use crate::syntax::{Code, Name, NodeId};
 
 pub type Arguments<'a> = SmallVec<[Value<'a>; 3]>;
@@ -40,6 +41,7 @@ impl<'a> Call<'a> {
 }
 
 impl<'a> Machine<'a> {
+    #[inline(never)]
     pub fn eval_call(&mut self, frame: &Frame<'a>, id: NodeId, is_dropped: bool) -> Outcome<'a> {
         let Code::Call { target, name, ref arguments } = frame.decl.node(id).code else { return Ok(Value::default()) };
         let receiver = match target {
@@ -48,20 +50,23 @@ impl<'a> Machine<'a> {
             None => frame
                 .resolved
                 .callee(id)
-                .and_then(|callee| self.enclosing_instance(frame.this, callee.class).object())
+                .and_then(|callee| self.implicit_receiver(frame, callee.class))
                 .map(Value::from),
         };
         let mut call = self.written_call(frame, id, name);
         (call.receiver, call.is_dropped) = (receiver, is_dropped);
         self.eval_arguments(frame, arguments, &mut call)?;
         match target.map(|target| &frame.decl.node(target).code).zip(receiver.and_then(Value::object)) {
-            Some((Code::Super(_), this)) => {
-                match call.callee.method.or_else(|| self.choose_in(call.callee.class?, &call)) {
-                    Some(method) => self.invoke(method, Some(this), &call),
-                    None => self.call_inherited(this, &call),
-                }
-            }
+            Some((Code::Super(_), this)) => self.call_super(this, &call),
             _ => self.dispatch(&call),
+        }
+    }
+
+    #[inline(never)]
+    fn call_super(&mut self, this: ObjectId, call: &Call<'a>) -> Outcome<'a> {
+        match call.callee.method.or_else(|| self.choose_in(call.callee.class?, call)) {
+            Some(method) => self.invoke(method, Some(this), call),
+            None => self.call_inherited(this, call),
         }
     }
 
@@ -73,6 +78,7 @@ impl<'a> Machine<'a> {
         Call { name, callee, receiver: None, arguments: Arguments::new(), source, place, result, is_dropped: false }
     }
 
+    #[inline(always)]
     pub fn eval_arguments(&mut self, frame: &Frame<'a>, nodes: &[NodeId], call: &mut Call<'a>) -> Outcome<'a, ()> {
         for &node in nodes {
             let argument = self.eval(frame, node)?;
@@ -171,62 +177,12 @@ impl<'a> Machine<'a> {
 
     pub fn call_instance(&mut self, object: ObjectId, call: &Call<'a>) -> Outcome<'a> {
         let Some(class) = self.class_of(object) else { return self.opaque(call) };
-        let declared = call.callee.method.filter(|&method| self.program.inherits(class, self.program[method].class));
-        let chosen =
-            declared.or_else(|| self.choose_in(class, call)).map(|method| self.program.dispatch(class, method));
-        match chosen.filter(|&method| self.program[method].decl.body().is_some()) {
-            Some(method) => self.invoke(method, Some(object), call),
-            None => {
-                let mut fitting = self.program.methods_named(class, call.name);
-                fitting.retain(|method| {
-                    self.program[*method].decl.arity as usize == call.arguments.len()
-                        && self.program[*method].decl.body().is_some()
-                });
-                if fitting.len() > 1 && call.callee.facts.is_none_or(|facts| !facts.role.is_oracle()) {
-                    self.unfollowed(&fitting, call)
-                } else {
-                    self.call_inherited(object, call)
-                }
+        match self.target_in(class, call) {
+            Target::Method(method) => self.invoke(method, Some(object), call),
+            Target::Ambiguous if call.callee.facts.is_none_or(|facts| !facts.role.is_oracle()) => {
+                self.unfollowed(&self.overloads(class, call), call)
             }
-        }
-    }
-
-    fn choose_in(&self, class: ClassId, call: &Call<'a>) -> Option<MethodId> {
-        self.choose(&self.program.methods_named(class, call.name), call)
-    }
-
-    /// By the arguments' static types where they are known, and else by their values.
-    pub fn choose(&self, candidates: &[MethodId], call: &Call<'a>) -> Option<MethodId> {
-        if candidates.is_empty() {
-            return None;
-        }
-        let by = |type_of: &dyn Fn(usize) -> Type| {
-            self.program.choose(candidates, &(0..call.arguments.len()).map(type_of).collect::<SmallVec<[Type; 4]>>())
-        };
-        match by(&|index| self.argument_type(call, index)) {
-            Choice::One(method) => Some(method),
-            _ => {
-                if let Choice::One(method) = by(&|index| self.runtime_type(call.arguments[index])) {
-                    Some(method)
-                } else {
-                    None
-                }
-            }
-        }
-    }
-
-    pub fn argument_type(&self, call: &Call<'a>, index: usize) -> Type {
-        self.static_argument_type(call, index).unwrap_or_else(|| self.runtime_type(call.argument(index)))
-    }
-
-    /// None when no source spells the call out, or the type is not known there.
-    pub fn static_argument_type(&self, call: &Call<'a>, index: usize) -> Option<Type> {
-        let (method, node) = call.source?;
-        match &self.program[method].decl.node(node).code {
-            Code::Call { arguments, .. } | Code::New { arguments, .. } | Code::Delegate { arguments, .. } => {
-                Some(self.program.resolved(method).ty(*arguments.get(index)?)).filter(|ty| !ty.is_unknown())
-            }
-            _ => None,
+            _ => self.call_inherited(object, call),
         }
     }
 }

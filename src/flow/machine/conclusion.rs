@@ -8,7 +8,7 @@ use super::naming::Names;
 use super::state::{Change, Write};
 use super::value::Value;
 use super::{Machine, Phase, reasons};
-use crate::flow::reach::Unfollowed;
+
 use crate::flow::{Check, Lapse, Root, Site, Subject, Test, TestClass, TestFacts, is_builder};
 use crate::project::Role;
 
@@ -50,17 +50,19 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn unfollowed_code(&self) -> Unfollowed {
+    fn unfollowed_code(&self) -> Vec<Root> {
         let mut roots: Vec<Root> = self.roots.iter().copied().collect();
         roots.sort_unstable();
-        Unfollowed { roots }
+        roots
     }
 
     fn noticed_sites(&self) -> Vec<Site> {
-        let mut places = FxHashSet::default();
+        let mut places = FxHashSet::with_capacity_and_hasher(self.writes.len().min(48), Default::default());
         for write in self.writes.iter().filter(|write| self.dependences.node(write.node).is_noticed()) {
             let field = write.holder.filter(|_| write.change == Change::Assignment).map(|(_, field)| field);
-            places.extend(write.place.into_iter().chain(write.supplier).map(|place| (place, field)));
+            for place in [write.place, write.supplier].into_iter().flatten() {
+                places.insert((place, field));
+            }
         }
         places.extend(
             self.mocks
@@ -109,18 +111,27 @@ impl<'a> Machine<'a> {
     fn open_writes(&self) -> Vec<Write> {
         let (mut replaced, mut open) = (FxHashSet::default(), Vec::new());
         let in_teardown = |write: &Write| write.entry.is_some_and(|entry| self.entries[entry].phase == Phase::Teardown);
-        for write in self.writes.iter().rev().filter(|write| !in_teardown(write)) {
-            let is_replaced = |change| replaced.contains(&(write.holder, change));
-            let is_overwritten = is_replaced(Change::Assignment)
-                || match write.change {
-                    Change::Contents(container) | Change::Reset(container) => is_replaced(Change::Reset(container)),
-                    Change::Element(array, _) => is_replaced(write.change) || is_replaced(Change::Element(array, None)),
-                    Change::Assignment => false,
-                };
+        let is_open = |write: &Write| {
             // Clearing a slot that is no longer in use helps the garbage collector, and no observer shows it.
             let frees_a_slot = write.stores_null && matches!(write.change, Change::Element(..));
-            let is_exempt = is_overwritten || frees_a_slot || write.origin.is_volatile || self.is_on_new_object(write);
-            if self.is_body_write(write) && !is_exempt && !self.dependences.node(write.node).is_checked() {
+            !self.dependences.node(write.node).is_checked()
+                && self.is_body_write(write)
+                && !(frees_a_slot || write.origin.is_volatile || self.is_on_new_object(write))
+        };
+        let first = self.writes.iter().position(is_open).unwrap_or(self.writes.len());
+        for write in self.writes[first..].iter().rev().filter(|write| write.holder.is_some() && !in_teardown(write)) {
+            let is_replaced = |change| replaced.contains(&(write.holder, change));
+            let is_overwritten = || {
+                is_replaced(Change::Assignment)
+                    || match write.change {
+                        Change::Contents(container) | Change::Reset(container) => is_replaced(Change::Reset(container)),
+                        Change::Element(array, _) => {
+                            is_replaced(write.change) || is_replaced(Change::Element(array, None))
+                        }
+                        Change::Assignment => false,
+                    }
+            };
+            if is_open(write) && !is_overwritten() {
                 open.push(*write);
             }
             replaced.insert((write.holder, write.change));

@@ -14,7 +14,6 @@ const MAX_WIDENING_ROUNDS: usize = 3;
 impl<'a> Machine<'a> {
     pub fn control(&mut self, frame: &Frame<'a>, id: NodeId) -> Outcome<'a> {
         match frame.decl.node(id).code {
-            Code::If { condition, then, otherwise } => self.branch(frame, condition, then, otherwise),
             Code::Switch { value, ref cases } => self.landing(
                 |jump| matches!(jump, Jump::Break(None) | Jump::Yield(_)),
                 |machine| machine.switch(frame, value, cases),
@@ -27,9 +26,7 @@ impl<'a> Machine<'a> {
             Code::Break(label) => Err(Jump::Break(label)),
             Code::Continue(label) => Err(Jump::Continue(label)),
             Code::Yield(value) => Err(Jump::Yield(self.eval(frame, value)?)),
-            Code::Return(value) => {
-                Err(Jump::Return(value.map_or(Ok(Value::default()), |value| self.eval(frame, value))?))
-            }
+
             Code::Throw(exception) => Err(Jump::Throw(self.eval(frame, exception)?)),
             Code::Assert(condition) => {
                 let value = self.eval(frame, condition)?;
@@ -62,12 +59,20 @@ impl<'a> Machine<'a> {
         thrown
     }
 
+    #[inline(always)]
     fn condition(&mut self, frame: &Frame<'a>, condition: NodeId) -> Outcome<'a, Option<bool>> {
         let value = self.eval(frame, condition)?;
         Ok(self.decide(value, self.place(frame, condition)))
     }
 
-    fn branch(&mut self, frame: &Frame<'a>, condition: NodeId, then: NodeId, otherwise: Option<NodeId>) -> Outcome<'a> {
+    #[inline(never)]
+    pub fn branch(
+        &mut self,
+        frame: &Frame<'a>,
+        condition: NodeId,
+        then: NodeId,
+        otherwise: Option<NodeId>,
+    ) -> Outcome<'a> {
         let side = |node: Option<NodeId>| {
             move |machine: &mut Self| node.map_or(Ok(Value::default()), |node| machine.eval(frame, node))
         };

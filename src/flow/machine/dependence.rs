@@ -41,10 +41,15 @@ impl Dependence {
 }
 
 impl Dependences {
+    pub fn reserve(&mut self, more: usize) {
+        self.nodes.reserve(more);
+    }
+
     pub fn write(&mut self, stored: Dependence) -> Dependence {
         self.push([stored, Dependence::NONE])
     }
 
+    #[inline(always)]
     pub fn union(&mut self, one: Dependence, other: Dependence) -> Dependence {
         match (one, other) {
             (Dependence::NONE, only) | (only, Dependence::NONE) => only,
@@ -54,6 +59,7 @@ impl Dependences {
     }
 
     /// `value`, made to depend on `other` too.
+    #[inline(always)]
     pub fn mix<'a>(&mut self, value: Value<'a>, other: Value<'a>) -> Value<'a> {
         Value {
             dependence: self.union(value.dependence, other.dependence),
@@ -66,15 +72,23 @@ impl Dependences {
         self.nodes.get((dependence.0 as usize).wrapping_sub(1)).copied().unwrap_or_default()
     }
 
+    #[inline(always)]
     pub fn mark(&mut self, dependence: Dependence, usage: Use, user: Place) {
-        if dependence == Dependence::NONE || self.node(dependence).usage >= usage {
-            return;
+        if self.node_mut(dependence).is_some_and(|node| node.usage < usage) {
+            self.spread(dependence, usage, user);
         }
+    }
+
+    #[inline(never)]
+    fn spread(&mut self, dependence: Dependence, usage: Use, user: Place) {
         let mut open = smallvec::SmallVec::<[Dependence; 16]>::from_slice(&[dependence]);
         while let Some(next) = open.pop() {
             if let Some(node) = self.node_mut(next).filter(|node| node.usage < usage) {
                 (node.usage, node.user) = (usage, Some(user));
-                open.extend(node.parents);
+                node.parents
+                    .into_iter()
+                    .filter(|&parent| parent != Dependence::NONE)
+                    .for_each(|parent| open.push(parent));
             }
         }
     }

@@ -7,6 +7,8 @@ use super::value::{Data, Value};
 use super::{Jump, Machine, Outcome};
 use crate::resolve::Place;
 
+pub type Visit<'v, 'a> = &'v mut dyn FnMut(&mut Machine<'a>, Value<'a>) -> Outcome<'a>;
+
 /// A value that may be more objects than this is unknown, and they all escape.
 const MAX_ALTERNATIVES: usize = 6;
 
@@ -54,12 +56,19 @@ impl<'a> Machine<'a> {
     }
 
     /// Runs code for each thing that the value may be. Null is left out, as it would only crash the test.
+    #[inline(always)]
     pub fn for_alternatives(
         &mut self,
         value: Value<'a>,
         mut run: impl FnMut(&mut Self, Value<'a>) -> Outcome<'a>,
     ) -> Outcome<'a> {
-        let Data::Either(alternatives) = value.data else { return run(self, value) };
+        match value.data {
+            Data::Either(alternatives) => self.for_each_of(alternatives, value, &mut run),
+            _ => run(self, value),
+        }
+    }
+
+    fn for_each_of(&mut self, alternatives: &[Data<'a>], value: Value<'a>, run: Visit<'_, 'a>) -> Outcome<'a> {
         let alternatives: SmallVec<[Data<'a>; 4]> =
             alternatives.iter().copied().filter(|&data| data != Data::Null).collect();
         if let [only] = alternatives[..] {
@@ -75,6 +84,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Runs code that is the target of the jumps that `lands` accepts, and joins the values that they bring.
+    #[inline(always)]
     pub fn landing(
         &mut self,
         lands: impl Fn(&Jump<'a>) -> bool,
@@ -85,6 +95,16 @@ impl<'a> Machine<'a> {
         if self.pending.len() == mark {
             return ended.or_else(|jump| if lands(&jump) { Ok(jump.value()) } else { Err(jump) });
         }
+        self.land_pending(before, mark, ended, &lands)
+    }
+
+    fn land_pending(
+        &mut self,
+        before: u32,
+        mark: usize,
+        ended: Outcome<'a>,
+        lands: &dyn Fn(&Jump<'a>) -> bool,
+    ) -> Outcome<'a> {
         let mut joined = None;
         match ended {
             Ok(value) => joined = Some(value),
@@ -98,7 +118,7 @@ impl<'a> Machine<'a> {
         joined.ok_or(Jump::Gone)
     }
 
-    pub fn take_pending(&mut self, mark: usize, wanted: impl Fn(&Jump<'a>) -> bool) -> Vec<Jump<'a>> {
+    pub fn take_pending(&mut self, mark: usize, wanted: impl Fn(&Jump<'a>) -> bool) -> SmallVec<[Jump<'a>; 4]> {
         self.pending.extract_if(mark.., |jump| wanted(jump)).collect()
     }
 
@@ -131,6 +151,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Notes that a value decides which way the code goes, and gives its truth if that is known.
+    #[inline(always)]
     pub fn decide(&mut self, condition: Value<'a>, place: Place) -> Option<bool> {
         self.steer(condition, place);
         if condition.truth().is_none() {
@@ -139,15 +160,18 @@ impl<'a> Machine<'a> {
         condition.truth()
     }
 
+    #[inline(always)]
     pub fn steer(&mut self, value: Value<'a>, place: Place) {
         self.dependences.mark(value.dependence, Use::Steered, place);
     }
 
     /// What a variable that was born at this time holds after a store.
+    #[inline(always)]
     pub fn stored(&mut self, born: u32, old: Value<'a>, new: Value<'a>) -> Value<'a> {
-        if self.is_within_doubt(born) {
-            return new;
-        }
+        if self.is_within_doubt(born) { new } else { self.widened(old, new) }
+    }
+
+    fn widened(&mut self, old: Value<'a>, new: Value<'a>) -> Value<'a> {
         let joined = self.join(old, new);
         self.widenings += u32::from(joined.data != old.data);
         joined

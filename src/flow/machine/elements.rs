@@ -81,7 +81,7 @@ impl<'a> Machine<'a> {
     pub fn set_element(&mut self, array: ObjectId, position: Option<usize>, value: Value<'a>, place: Place) {
         let Some(container) = self.container(array) else { return };
         let (holder, old) = (container.holder, position.map(|position| container.items[position]));
-        if old.is_some_and(|old| old.data == value.data && old.data.is_known()) {
+        if old.is_some_and(|old| old.data.is_surely(value.data)) {
             return self.steer(value, place);
         }
         let written =

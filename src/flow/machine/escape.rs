@@ -1,8 +1,8 @@
 //! What happens to objects that are given to code which cannot be followed.
 
-use rustc_hash::FxHashSet;
+use fixedbitset::FixedBitSet;
 
-use super::calls::Call;
+use super::calls::{Arguments, Call};
 use super::dependence::Use;
 use super::heap::{Body, ObjectId};
 use super::value::{Data, Value};
@@ -19,7 +19,7 @@ impl<'a> Machine<'a> {
         call.callee.owner.map_or(Ok(()), |owner| self.require_readable(owner))?;
         let is_test_instance =
             |value: &Value<'a>| value.object().is_some_and(|object| self.instances.contains(&object));
-        let operands: Vec<Value<'a>> = call
+        let operands: Arguments<'a> = call
             .receiver
             .filter(|receiver| !is_test_instance(receiver))
             .into_iter()
@@ -96,7 +96,9 @@ impl<'a> Machine<'a> {
 
     /// Unseen code may run now, here or on another thread, and read what escaped objects hold.
     pub fn release_within_reach(&mut self) {
-        std::mem::take(&mut self.within_reach).into_iter().for_each(|value| self.escape(value));
+        if !self.within_reach.is_empty() {
+            std::mem::take(&mut self.within_reach).into_iter().for_each(|value| self.escape(value));
+        }
     }
 
     pub fn require_readable(&self, library_type: Name) -> Outcome<'a, ()> {
@@ -108,13 +110,14 @@ impl<'a> Machine<'a> {
         if value.objects().next().is_none() && (usage != Use::Asserted || !matches!(value.data, Data::Class(_))) {
             return self.dependences.mark(value.dependence, usage, user);
         }
-        let (mut open, mut seen) = (vec![value], FxHashSet::default());
+        let (mut open, mut seen) = (Vec::with_capacity(64), FixedBitSet::with_capacity(self.heap.len()));
+        open.push(value);
         while let Some(value) = open.pop() {
             self.dependences.mark(value.dependence, usage, user);
             if usage == Use::Asserted {
                 self.note_class(value);
             }
-            for object in value.objects().filter(|&object| seen.insert(object)) {
+            for object in value.objects().filter(|&object| !seen.put(object.index())) {
                 self.steps_left = self.steps_left.saturating_sub(1);
                 self.contents(object, |inner| open.push(inner));
                 self[object].mock.into_iter().for_each(|mock| self.verify_all(mock));
@@ -234,10 +237,10 @@ impl<'a> Machine<'a> {
         for (id, node) in nodes {
             match (&node.code, resolved.meaning(id)) {
                 (&Code::Local(slot), _) => found.extend(captured.get(slot as usize)),
-                (_, &Meaning::Field { field, .. }) if program[field].decl.modifiers.is_static => {
+                (_, &Meaning::Field { field, is_static: true, .. }) => {
                     found.extend(self.statics.get(&field).filter(|_| program.is_test_code(method)))
                 }
-                (_, &Meaning::Field { field, through: through @ Some(_) }) => {
+                (_, &Meaning::Field { field, through: through @ Some(_), .. }) => {
                     let owner = self.enclosing_instance(this, through);
                     let is_only_read = !assigned.contains(&id)
                         && (program[field].decl.modifiers.is_final || program.is_test_code(method));

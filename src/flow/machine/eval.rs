@@ -17,33 +17,46 @@ impl<'a> Machine<'a> {
         }
     }
 
+    /// Only hands the node on, so that it needs no stack frame of its own.
     fn eval_compound(&mut self, frame: &Frame<'a>, id: NodeId) -> Outcome<'a> {
         self.spend(if self.is_certain() { 1 } else { 2 })?;
         match frame.decl.node(id).code {
             Code::Literal(literal) => {
                 Ok(Value { origin: Origin { is_input: frame.is_test, is_volatile: false }, ..constant(literal).into() })
             }
-            Code::Captured { method, slot } => Ok(self.captured(frame, method, slot)),
             Code::This(None) | Code::Super(None) => Ok(frame.this.map(Value::from).unwrap_or_default()),
-            Code::This(Some(_)) | Code::Super(Some(_)) => {
-                Ok(self.enclosing_instance(frame.this, frame.resolved.ty(id).class()))
-            }
-            Code::Name(_) | Code::Select { .. } | Code::Index { .. } => self.read(frame, id),
+            Code::Name(_) => self.read_name(frame, id),
+            Code::Select { .. } => self.read(frame, id),
+            Code::Index { array, index } => self.read_element(frame, id, array, index),
             Code::Call { .. } => self.eval_call(frame, id, false),
-            Code::New { .. } | Code::Delegate { .. } => self.eval_creation(frame, id),
-            Code::NewArray { ref sizes, .. } => self.new_array(frame, id, sizes),
-            Code::ArrayOf { ref items, .. } => self.array_of(frame, id, items),
+            Code::Discard(call) if matches!(frame.decl.node(call).code, Code::Call { .. }) => {
+                self.eval_call(frame, call, true)
+            }
+            Code::Discard(value) => self.eval(frame, value),
             Code::Assign { target, operator, value } => self.assign(frame, id, target, operator, value),
             Code::Increment { target, operator, is_postfix } => self.increment(frame, id, target, operator, is_postfix),
-            Code::Unary { operator, operand } => {
-                self.eval(frame, operand).map(|value| value.becoming(numbers::unary(operator, value.data)))
-            }
             Code::Binary { operator: operator @ (Operator::And | Operator::Or), left, right } => {
                 self.logical(frame, operator == Operator::And, left, right)
             }
-            Code::Binary { operator, left, right } => {
-                let operands = [self.eval(frame, left)?, self.eval(frame, right)?];
-                self.binary(frame, id, operator, operands)
+            Code::Binary { operator, left, right } => self.eval_binary(frame, id, operator, left, right),
+            Code::Block(ref statements) => self.block(frame, statements),
+            Code::Declare { slot, value } => self.eval_declaration(frame, slot, value),
+            Code::If { condition, then, otherwise } => self.branch(frame, condition, then, otherwise),
+            Code::Return(value) => self.eval_return(frame, value),
+            _ => self.eval_rarer(frame, id),
+        }
+    }
+
+    #[inline(never)]
+    fn eval_rarer(&mut self, frame: &Frame<'a>, id: NodeId) -> Outcome<'a> {
+        match frame.decl.node(id).code {
+            Code::Captured { method, slot } => Ok(self.captured(frame, method, slot)),
+            Code::This(_) | Code::Super(_) => Ok(self.enclosing_instance(frame.this, frame.resolved.ty(id).class())),
+            Code::New { .. } | Code::Delegate { .. } => self.eval_creation(frame, id),
+            Code::NewArray { ref sizes, .. } => self.new_array(frame, id, sizes),
+            Code::ArrayOf { ref items, .. } => self.array_of(frame, id, items),
+            Code::Unary { operator, operand } => {
+                self.eval(frame, operand).map(|value| value.becoming(numbers::unary(operator, value.data)))
             }
             Code::Cast { value, .. } => self.cast(frame, id, value),
             Code::Is { value, ref pattern } => {
@@ -52,33 +65,61 @@ impl<'a> Machine<'a> {
             }
             Code::ClassLiteral(ty) => Ok(Data::Class(self.written(frame, ty)).into()),
             Code::Lambda { .. } | Code::MethodRef { .. } => self.closure(frame, id),
-            Code::Block(ref statements) => statements
-                .iter()
-                .try_fold(Value::default(), |_, &statement| self.eval(frame, statement).map(|_| Value::default())),
-            Code::Declare { slot, value } => {
-                let value = value.map_or(Ok(Data::Unset.into()), |value| self.eval(frame, value))?;
-                self.declare(frame, slot, value);
-                Ok(Value::default())
-            }
-            Code::Discard(call) if matches!(frame.decl.node(call).code, Code::Call { .. }) => {
-                self.eval_call(frame, call, true)
-            }
-            Code::Discard(value) => self.eval(frame, value),
             _ => self.control(frame, id),
         }
     }
 
+    #[inline(never)]
+    fn block(&mut self, frame: &Frame<'a>, statements: &[NodeId]) -> Outcome<'a> {
+        for &statement in statements {
+            self.eval(frame, statement)?;
+        }
+        Ok(Value::default())
+    }
+
+    #[inline(never)]
+    fn eval_declaration(&mut self, frame: &Frame<'a>, slot: Slot, value: Option<NodeId>) -> Outcome<'a> {
+        let value = value.map_or(Ok(Data::Unset.into()), |value| self.eval(frame, value))?;
+        self.declare(frame, slot, value);
+        Ok(Value::default())
+    }
+
+    #[inline(never)]
+    fn eval_return(&mut self, frame: &Frame<'a>, value: Option<NodeId>) -> Outcome<'a> {
+        Err(Jump::Return(value.map_or(Ok(Value::default()), |value| self.eval(frame, value))?))
+    }
+
+    #[inline(never)]
+    fn eval_binary(
+        &mut self,
+        frame: &Frame<'a>,
+        id: NodeId,
+        operator: Operator,
+        left: NodeId,
+        right: NodeId,
+    ) -> Outcome<'a> {
+        let operands = [self.eval(frame, left)?, self.eval(frame, right)?];
+        self.binary(frame, id, operator, operands)
+    }
+
+    #[inline(always)]
     pub fn declare(&mut self, frame: &Frame<'a>, slot: Slot, value: Value<'a>) {
         let value = value.converted(frame.resolved.locals[slot as usize]);
         self.locals[frame.base + slot as usize] = Variable { value, born: self.clock };
     }
 
     pub fn written(&self, frame: &Frame<'a>, ty: TypeName) -> Type {
-        self.program.written_type(self.program[frame.method].class, Some(frame.method), ty)
+        self.program.written_type(frame.class, Some(frame.method), ty)
     }
 
     pub fn snapshot(&self, frame: &Frame<'a>) -> std::rc::Rc<[Value<'a>]> {
         self.locals[frame.base..][..frame.decl.locals.len()].iter().map(|variable| variable.value).collect()
+    }
+
+    /// The instance that a member which is written without a receiver belongs to.
+    #[inline(always)]
+    pub fn implicit_receiver(&self, frame: &Frame<'a>, owner: Option<ClassId>) -> Option<ObjectId> {
+        if owner == Some(frame.class) { frame.this } else { self.enclosing_instance(frame.this, owner).object() }
     }
 
     /// The object itself, or the nearest one around it, that is an instance of the class.
@@ -149,6 +190,7 @@ impl<'a> Machine<'a> {
         self.dependences.mix(one, other).becoming(Data::truth(known))
     }
 
+    #[inline(never)]
     fn logical(&mut self, frame: &Frame<'a>, is_and: bool, left: NodeId, right: NodeId) -> Outcome<'a> {
         let first = self.eval(frame, left)?;
         match self.decide(first, self.place(frame, left)) {
@@ -162,7 +204,21 @@ impl<'a> Machine<'a> {
         }
     }
 
+    #[inline(always)]
     pub fn binary(
+        &mut self,
+        frame: &Frame<'a>,
+        id: NodeId,
+        operator: Operator,
+        [left, right]: [Value<'a>; 2],
+    ) -> Outcome<'a> {
+        match numbers::common(operator, left.data, right.data) {
+            Some(data) => Ok(self.dependences.mix(left, right).becoming(data)),
+            None => self.any_binary(frame, id, operator, [left, right]),
+        }
+    }
+
+    fn any_binary(
         &mut self,
         frame: &Frame<'a>,
         id: NodeId,

@@ -1,6 +1,6 @@
 //! Runs the project's methods, and notes where test code enters production code.
 
-use super::calls::{Arguments, Call};
+use super::calls::Call;
 use super::heap::ObjectId;
 use super::value::{Data, Value};
 use super::{Activation, Entry, Frame, Jump, Machine, Outcome, Variable, reasons};
@@ -13,12 +13,19 @@ pub const MAX_DEPTH: usize = 48;
 const MAX_CALL_STEPS: u32 = 4_000;
 
 impl<'a> Machine<'a> {
+    #[inline(always)]
     pub fn invoke(&mut self, method: MethodId, this: Option<ObjectId>, call: &Call<'a>) -> Outcome<'a> {
-        let spare = self.steps_left.saturating_sub(MAX_CALL_STEPS);
-        if self.entry.is_some() || spare == 0 || self.program.is_test_code(method) {
-            return self.run_method(method, this, call);
+        if self.entry.is_some() || self.steps_left <= MAX_CALL_STEPS || self.program.is_test_code(method) {
+            self.run_method(method, this, call)
+        } else {
+            self.run_within_limit(method, this, call)
         }
-        // One long call, such as a parse, is given up without giving up the test.
+    }
+
+    /// One long call, such as a parse, is given up without giving up the test.
+    fn run_within_limit(&mut self, method: MethodId, this: Option<ObjectId>, call: &Call<'a>) -> Outcome<'a> {
+        let spare = self.steps_left - MAX_CALL_STEPS;
+
         let (doubt, mark, first_write) = (self.doubt, self.pending.len(), self.writes.len());
         self.steps_left -= spare;
         let ended = self.run_method(method, this, call);
@@ -38,19 +45,18 @@ impl<'a> Machine<'a> {
         let Some(body) = decl.body().filter(|_| self.stack.len() < MAX_DEPTH && !recurs) else {
             return self.unfollowed(&[method], &Call { receiver: this.map(Value::from), ..call.clone() });
         };
-        let gathered = decl.is_variadic.then(|| self.gathered(method, call));
-        let arguments = gathered.as_ref().unwrap_or(&call.arguments);
+        let arguments = if decl.is_variadic { self.gathered(method, call) } else { &call.arguments[..] };
         let result = self.activate(method, this, call, |machine, frame| {
             for (slot, &argument) in (0..decl.arity).zip(arguments) {
                 machine.declare(frame, slot, argument);
             }
             let delegates = || decl.nodes.iter().any(|node| matches!(node.code, Code::Delegate { .. }));
             if let Some(this) = this.filter(|_| decl.kind == MethodKind::Constructor && !delegates()) {
-                machine.default_constructor(this, machine.program[method].class, call.place)?;
+                machine.default_constructor(this, frame.class, call.place)?;
             }
             machine.eval(frame, body).map(|_| Data::Unset.into())
         })?;
-        Ok(if result.data == Data::Unset {
+        Ok(if matches!(result.data, Data::Unset) {
             Value::default()
         } else {
             result.converted(self.program.signature(method).result)
@@ -58,7 +64,8 @@ impl<'a> Machine<'a> {
     }
 
     /// The arguments, with the trailing ones of a variadic method in an array.
-    fn gathered(&mut self, method: MethodId, call: &Call<'a>) -> Arguments<'a> {
+    #[inline(never)]
+    fn gathered(&mut self, method: MethodId, call: &Call<'a>) -> &'a [Value<'a>] {
         let (mut arguments, count) = (call.arguments.clone(), call.arguments.len());
         if self.program.spreads(method, count, self.argument_type(call, count.saturating_sub(1))) {
             let parameters = &self.program.signature(method).parameters;
@@ -67,10 +74,11 @@ impl<'a> Machine<'a> {
                 arguments.drain(count.min(parameters.len() - 1)..).map(|value| value.converted(ty.element())).collect();
             arguments.push(self.make_array(ty, rest));
         }
-        arguments
+        self.arena.alloc_slice_copy(&arguments)
     }
 
     /// Runs code in a new frame of the method.
+    #[inline(always)]
     pub fn activate(
         &mut self,
         method: MethodId,
@@ -78,15 +86,16 @@ impl<'a> Machine<'a> {
         call: &Call<'a>,
         run: impl FnOnce(&mut Self, &Frame<'a>) -> Outcome<'a>,
     ) -> Outcome<'a> {
-        let (program, base) = (self.program, self.locals.len());
+        let (program, base, class) = (self.program, self.locals.len(), self.program[method].class);
         let frame = Frame {
             method,
             decl: &program[method].decl,
             resolved: program.resolved(method),
-            file: program[program[method].class].file,
+            class,
+            file: program[class].file,
             this,
             base,
-            is_test: program.is_test_code(method),
+            is_test: program.is_test_class(class),
         };
         let enters = !frame.is_test && self.entry.is_none();
         if enters {
@@ -108,6 +117,7 @@ impl<'a> Machine<'a> {
         result
     }
 
+    #[inline(never)]
     fn begin_entry(&mut self, method: MethodId, receiver: Option<ObjectId>, call: &Call<'a>) {
         let own = self.test.map(|test| self.program.place_in(test, self.program[test].decl.span));
         let mut calls = self.stack.iter().map(|active| active.call).chain([call.place]).rev();

@@ -7,9 +7,10 @@ use bumpalo::Bump;
 use super::calls::Arguments;
 use super::dependence::Use;
 use super::heap::{Instance, ObjectId};
+use super::targets::Targets;
 use super::value::Value;
 use super::{Activation, Jump, MAX_STEPS, Machine, Outcome, Phase, reasons};
-use crate::flow::reach::Unfollowed;
+
 use crate::flow::{Flow, Root, Test, TestClass, TestFacts};
 use crate::library::Mark;
 use crate::resolve::{Base, Callee, ClassId, FieldId, MethodId, Place};
@@ -17,15 +18,15 @@ use crate::syntax::MethodKind;
 
 /// The facts of each test, in order. The fixtures are interpreted once.
 pub fn run(flow: &Flow<'_>, class: &TestClass) -> Vec<TestFacts> {
-    let arena = Bump::new();
-    let mut prepared = Machine::new(flow, &arena);
+    let (arena, targets) = (Bump::new(), Targets::default());
+    let mut prepared = Machine::new(flow, &arena, &targets);
     let ready = contained(|| prepared.prepare(class));
     let facts = |test: &Test| {
         if test.is_disabled {
             return TestFacts { unknown: Some(reasons::SKIPPED), ..TestFacts::default() };
         }
         ready
-            .and_then(|()| contained(|| prepared.clone().test(class, test)))
+            .and_then(|()| contained(|| prepared.fork().test(class, test)))
             .unwrap_or_else(|jump| unfollowed(flow, class, test, jump))
     };
     class.tests.iter().map(facts).collect()
@@ -62,7 +63,7 @@ fn unfollowed(flow: &Flow<'_>, class: &TestClass, test: &Test, jump: Jump<'_>) -
         );
     }
     roots.extend(providers(flow, class, test.method));
-    TestFacts { unknown: Some(reason), unfollowed: Unfollowed { roots }, ..TestFacts::default() }
+    TestFacts { unknown: Some(reason), unfollowed: roots, ..TestFacts::default() }
 }
 
 /// The methods that may supply the arguments of a test or of its class.

@@ -29,6 +29,7 @@ mod roles;
 mod state;
 mod statics;
 mod stubs;
+mod targets;
 mod value;
 mod variables;
 mod web;
@@ -54,6 +55,7 @@ struct Machine<'a> {
     flow: &'a Flow<'a>,
     program: &'a Program<'a>,
     arena: &'a Bump,
+    targets: &'a targets::Targets,
     steps_left: u32,
 
     heap: Vec<Object<'a>>,
@@ -107,6 +109,7 @@ struct Frame<'a> {
     method: MethodId,
     decl: &'a MethodDecl,
     resolved: &'a Resolved,
+    class: ClassId,
     file: FileId,
     this: Option<ObjectId>,
     /// Where its variables start in `Machine::locals`.
@@ -170,11 +173,12 @@ mod reasons {
 }
 
 impl<'a> Machine<'a> {
-    fn new(flow: &'a Flow<'a>, arena: &'a Bump) -> Self {
+    fn new(flow: &'a Flow<'a>, arena: &'a Bump, targets: &'a targets::Targets) -> Self {
         Self {
             flow,
             program: &flow.program,
             arena,
+            targets,
             steps_left: MAX_STEPS,
             heap: Vec::new(),
             statics: FxHashMap::default(),
@@ -205,13 +209,26 @@ impl<'a> Machine<'a> {
         }
     }
 
+    #[inline(always)]
     fn spend(&mut self, steps: usize) -> Outcome<'a, ()> {
         self.steps_left = self.steps_left.saturating_sub(steps as u32);
         if self.steps_left == 0 { Err(Jump::Stop(reasons::EFFORT)) } else { Ok(()) }
     }
 
+    #[inline(always)]
     fn place(&self, frame: &Frame<'a>, node: NodeId) -> Place {
         Place { file: frame.file, span: frame.decl.node(node).span }
+    }
+
+    /// A copy for one test, with room for what most tests do, since growing these would copy them again and again.
+    fn fork(&self) -> Self {
+        let mut copy = self.clone();
+        copy.heap.reserve(128);
+        copy.locals.reserve(128);
+        copy.writes.reserve(256);
+        copy.entries.reserve(128);
+        copy.dependences.reserve(1_024);
+        copy
     }
 
     fn in_production(&self) -> bool {

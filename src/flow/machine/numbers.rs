@@ -14,6 +14,21 @@ pub fn unary(operator: Unary, operand: Data<'_>) -> Data<'_> {
     }
 }
 
+/// The counting and comparing of two `int`s that most operators are.
+#[inline(always)]
+pub fn common<'a>(operator: Operator, left: Data<'a>, right: Data<'a>) -> Option<Data<'a>> {
+    let (Data::Int(left), Data::Int(right)) = (left, right) else { return None };
+    Some(match operator {
+        Operator::Add => Data::Int(left.wrapping_add(right)),
+        Operator::Subtract => Data::Int(left.wrapping_sub(right)),
+        Operator::Equal => Data::Bool(left == right),
+        Operator::NotEqual => Data::Bool(left != right),
+        Operator::Less => Data::Bool(left < right),
+        Operator::Greater => Data::Bool(left > right),
+        _ => return None,
+    })
+}
+
 /// Any operator but `==`, `!=` and the lazy ones.
 pub fn binary<'a>(operator: Operator, left: Data<'a>, right: Data<'a>) -> Data<'a> {
     let ordering = |wanted: fn(Ordering) -> bool| match (left.real(), right.real()) {

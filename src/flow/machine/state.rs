@@ -45,6 +45,7 @@ impl<'a> Machine<'a> {
         }
     }
 
+    #[inline(always)]
     pub fn load_from(&mut self, object: ObjectId, field: FieldId) -> Value<'a> {
         let value = self.field_value(object, field);
         if let Some(entry) = self.entry {
@@ -71,6 +72,7 @@ impl<'a> Machine<'a> {
         })
     }
 
+    #[inline(always)]
     pub fn field_value(&self, object: ObjectId, field: FieldId) -> Value<'a> {
         let Some(instance) = self.instance(object) else { return Value::default() };
         let stored = instance.fields.iter().find(|(own, _)| *own == field).map(|&(_, value)| value);
@@ -126,7 +128,7 @@ impl<'a> Machine<'a> {
         value: Value<'a>,
         place: Place,
     ) -> Option<Value<'a>> {
-        if old.data == value.data && old.data.is_known() {
+        if old.data.is_surely(value.data) {
             // A builder's `false` or `null` may be the default, and still be what a branch or an oracle reads.
             self.steer(value, place);
             return None;

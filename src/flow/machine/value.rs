@@ -95,8 +95,12 @@ impl<'a> Value<'a> {
     }
 
     /// The value as a variable of the type holds it.
+    #[inline(always)]
     pub fn converted(self, ty: Type) -> Self {
-        ty.primitive().map_or(self, |primitive| self.becoming(self.data.converted(primitive)))
+        match (ty.primitive(), self.data) {
+            (None, _) | (Some(Primitive::Int), Data::Int(_)) | (_, Data::Bool(_)) => self,
+            (Some(primitive), data) => self.becoming(data.converted(primitive)),
+        }
     }
 }
 
@@ -132,6 +136,12 @@ impl Data<'_> {
             Data::Double(value) => Some(value),
             _ => self.integer().map(|value| value as f64),
         }
+    }
+
+    /// Whether both are known, and the same.
+    #[inline(always)]
+    pub fn is_surely(self, other: Self) -> bool {
+        std::mem::discriminant(&self) == std::mem::discriminant(&other) && self.is_known() && self == other
     }
 
     pub fn is_known(self) -> bool {

@@ -24,6 +24,23 @@ impl<'a> Machine<'a> {
         environments.find(|(method, _)| *method == owner).map(|(_, values)| values[slot as usize]).unwrap_or_default()
     }
 
+    #[inline(never)]
+    pub fn read_name(&mut self, frame: &Frame<'a>, id: NodeId) -> Outcome<'a> {
+        if let Meaning::Field { field, through, is_static: false } = *frame.resolved.meaning(id)
+            && let Some(object) = self.implicit_receiver(frame, through)
+        {
+            return Ok(self.load_from(object, field));
+        }
+        self.read(frame, id)
+    }
+
+    #[inline(never)]
+    pub fn read_element(&mut self, frame: &Frame<'a>, id: NodeId, array: NodeId, index: NodeId) -> Outcome<'a> {
+        let (array, index) = (self.eval(frame, array)?, self.eval(frame, index)?);
+        self.load_element(array, index, self.place(frame, id))
+    }
+
+    #[inline(never)]
     pub fn read(&mut self, frame: &Frame<'a>, id: NodeId) -> Outcome<'a> {
         match (&frame.decl.node(id).code, frame.resolved.meaning(id)) {
             (&Code::Name(name) | &Code::Select { name, .. }, &Meaning::LibraryField { owner }) => {
@@ -47,16 +64,17 @@ impl<'a> Machine<'a> {
         Ok(if owner.is_empty() { Data::Unknown } else { numbers::constant(&owner, &name) }.into())
     }
 
+    #[inline(always)]
     fn target(&mut self, frame: &Frame<'a>, id: NodeId) -> Outcome<'a, Target<'a>> {
         Ok(match (&frame.decl.node(id).code, frame.resolved.meaning(id)) {
             (&Code::Local(slot), _) => Target::Local(slot),
             (&Code::Index { array, index }, _) => Target::Element(self.eval(frame, array)?, self.eval(frame, index)?),
-            (_, &Meaning::Field { field, .. }) if self.program[field].decl.modifiers.is_static => Target::Static(field),
+            (_, &Meaning::Field { field, is_static: true, .. }) => Target::Static(field),
             (&Code::Select { target, .. }, &Meaning::Field { field, .. }) => {
                 Target::Field(self.eval(frame, target)?, field)
             }
-            (_, &Meaning::Field { field, through }) => {
-                Target::Field(self.enclosing_instance(frame.this, through), field)
+            (_, &Meaning::Field { field, through, .. }) => {
+                Target::Field(self.implicit_receiver(frame, through).map(Value::from).unwrap_or_default(), field)
             }
             (&Code::Select { target, name }, Meaning::Value) => {
                 let object = self.eval(frame, target)?;
@@ -69,6 +87,7 @@ impl<'a> Machine<'a> {
         })
     }
 
+    #[inline(always)]
     fn load_target(&mut self, frame: &Frame<'a>, id: NodeId, target: Target<'a>) -> Outcome<'a> {
         match target {
             Target::Local(slot) => Ok(self.locals[frame.base + slot as usize].value),
@@ -80,6 +99,7 @@ impl<'a> Machine<'a> {
     }
 
     /// `id` is the statement that stores.
+    #[inline(always)]
     fn store_target(&mut self, frame: &Frame<'a>, id: NodeId, target: Target<'a>, value: Value<'a>) -> Outcome<'a, ()> {
         match target {
             Target::Local(slot) => {
@@ -94,6 +114,7 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
+    #[inline(never)]
     pub fn assign(
         &mut self,
         frame: &Frame<'a>,
@@ -115,6 +136,7 @@ impl<'a> Machine<'a> {
         Ok(value)
     }
 
+    #[inline(never)]
     pub fn increment(
         &mut self,
         frame: &Frame<'a>,

@@ -121,7 +121,7 @@ impl<'a> Machine<'a> {
         } else {
             new
         };
-        if old.data == new.data && old.data.is_known() {
+        if old.data.is_surely(new.data) {
             return old;
         }
         let (written, container) = self.change(atomic, Change::Reset(atomic), new, place);

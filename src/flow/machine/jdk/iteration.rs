@@ -1,12 +1,11 @@
 //! Iterating over anything: arrays, containers, their views, and the project's own iterables.
 
+use super::super::doubt::Visit;
 use super::super::heap::{Body, ObjectId, Part};
 use super::super::value::{Data, Value};
 use super::super::{Machine, Outcome};
 use crate::flow::Root;
 use crate::resolve::{Place, Type};
-
-type Visit<'v, 'a> = &'v mut dyn FnMut(&mut Machine<'a>, Value<'a>) -> Outcome<'a>;
 
 impl<'a> Machine<'a> {
     pub fn for_each(&mut self, source: Value<'a>, place: Place, visit: Visit<'_, 'a>) -> Outcome<'a> {
