@@ -1,5 +1,7 @@
 //! The `assertgap` executable.
 
+mod parser_heap;
+
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
@@ -7,9 +9,8 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 const WORKER_STACK_BYTES: usize = 256 << 20;
 
 fn main() -> std::process::ExitCode {
-    use libmimalloc_sys::{mi_calloc as calloc, mi_free as free, mi_malloc as malloc, mi_realloc as realloc};
-    // SAFETY: no other thread exists yet, and tree-sitter has allocated nothing that it could free with the wrong function.
-    unsafe { tree_sitter::set_allocator(Some(tree_sitter::Allocator { malloc, calloc, realloc, free })) };
+    // SAFETY: no other thread exists yet, and tree-sitter has allocated nothing.
+    unsafe { parser_heap::install() };
     if let Err(cause) = rayon::ThreadPoolBuilder::new().stack_size(WORKER_STACK_BYTES).build_global() {
         eprintln!("error: cannot start worker threads: {cause}\nhelp: set RAYON_NUM_THREADS to a smaller number");
         return std::process::ExitCode::from(2);

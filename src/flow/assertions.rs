@@ -2,8 +2,11 @@
 
 use std::sync::OnceLock;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+use smallvec::{SmallVec, smallvec};
 
+use super::Flow;
+use super::intent::{self, Intent};
 use super::oracles::{Helper, MethodOracles, Scan};
 use super::suite::{self, Test, TestClass};
 use super::vacuity::Fault;
@@ -18,9 +21,11 @@ pub struct Assertions {
     pub faulty: Vec<(Place, Fault)>,
     /// A fixture, a fake, an annotation or a library may fail the test.
     pub may_have_more: bool,
-    /// The test's last call into production code has no result, so it may only mean "this does not throw".
-    pub ends_without_result: bool,
+    /// Worked out only when there is no sound assertion.
+    pub intent: Intent,
 }
+
+type Methods = SmallVec<[MethodId; 4]>;
 
 pub struct OracleIndex {
     by_method: Vec<OnceLock<Box<MethodOracles>>>,
@@ -70,7 +75,8 @@ impl OracleIndex {
         }
     }
 
-    pub fn of_test(&self, program: &Program<'_>, class: &TestClass, around: &Surroundings, test: &Test) -> Assertions {
+    pub fn of_test(&self, flow: &Flow<'_>, class: &TestClass, around: &Surroundings, test: &Test) -> Assertions {
+        let program = &flow.program;
         let Gathered { mut assertions, soft, collects, stubs } =
             self.gather(program, class, vec![Helper::Method(test.method)]);
         let decl = &program[test.method].decl;
@@ -84,10 +90,12 @@ impl OracleIndex {
         let starts_application =
             (decl.nodes.len() == 1 || decl.name.to_lowercase().contains("context") || decl.name.contains("main"))
                 && class.instances.iter().any(|&instance| program.class_has_mark(instance, Mark::Application));
-        assertions.ends_without_result = assertions.sound.is_empty() && ends_without_result(program, test.method);
+        if assertions.sound.is_empty() {
+            assertions.intent = intent::of(flow, class, test.method);
+        }
         assertions.may_have_more |= test.has_declared_oracle
             || starts_application
-            || says_that_nothing_is_thrown(&decl.name)
+            || assertions.sound.is_empty() && intent::says_that_nothing_is_thrown(&decl.name)
             || class.has_strict_stubs && (stubs || around.setup.stubs)
             || !around.setup.assertions.sound.is_empty()
             || around.setup.assertions.may_have_more
@@ -102,7 +110,7 @@ impl OracleIndex {
 
     fn gather(&self, program: &Program<'_>, class: &TestClass, roots: Vec<Helper>) -> Gathered {
         let mut gathered = Gathered::default();
-        let mut seen = FxHashSet::default();
+        let mut seen = FxHashSet::with_capacity_and_hasher(24, FxBuildHasher);
         let (mut called, mut callbacks) = (roots, Vec::new());
         // Methods that are surely called come first, so that only the others count as mere possibilities.
         while let Some((helper, is_called)) =
@@ -113,6 +121,7 @@ impl OracleIndex {
                 callbacks.push(helper);
                 continue;
             }
+
             for method in
                 methods_of(program, &class.instances, helper).into_iter().filter(|&method| seen.insert(method))
             {
@@ -141,46 +150,23 @@ impl Gathered {
     }
 }
 
-fn methods_of(program: &Program<'_>, instances: &[ClassId], helper: Helper) -> Vec<MethodId> {
+fn methods_of(program: &Program<'_>, instances: &[ClassId], helper: Helper) -> Methods {
     let targets = |method: MethodId| {
         let owner = program[method].class;
-        let mut found = vec![method];
+        let mut found: Methods = smallvec![method];
         match instances.iter().rev().find(|&&instance| program.inherits(instance, owner)) {
             Some(&instance) => found.push(program.dispatch(instance, method)),
             None => found.extend(program[owner].descendants.iter().map(|&heir| program.dispatch(heir, method))),
         }
         found
     };
-    let mut methods: Vec<MethodId> = match helper {
+    let mut methods: Methods = match helper {
         Helper::Method(method) => targets(method),
         Helper::Named(class, name) => program.methods_named(class, name).into_iter().flat_map(targets).collect(),
         Helper::Class(class) => {
             program[class].ancestors.iter().flat_map(|&ancestor| program[ancestor].methods.iter().copied()).collect()
         }
     };
-    methods.retain(|&method| program.is_test_code(method));
+    methods.retain(|&mut method| program.is_test_code(method));
     methods
-}
-
-/// Such a name states the oracle as plainly as `assertDoesNotThrow` would.
-fn says_that_nothing_is_thrown(name: &str) -> bool {
-    const PHRASES: [&str; 9] = [
-        "notthrow",
-        "doesntthrow",
-        "noexception",
-        "withoutexception",
-        "withoutthrowing",
-        "notraise",
-        "notnpe",
-        "nonpe",
-        "notcrash",
-    ];
-    let name = name.to_lowercase().replace('_', "");
-    PHRASES.iter().any(|phrase| name.contains(phrase))
-}
-
-fn ends_without_result(program: &Program<'_>, test: MethodId) -> bool {
-    let mut called =
-        program[test].decl.numbered_nodes().filter_map(|(node, _)| program.resolved(test).callee(node)?.method);
-    called.rfind(|&method| !program.is_test_code(method)).is_some_and(|method| program[method].decl.returns_nothing())
 }

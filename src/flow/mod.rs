@@ -4,6 +4,7 @@ mod assertions;
 mod edges;
 mod facts;
 mod graph;
+mod intent;
 mod machine;
 mod observers;
 mod oracles;
@@ -22,6 +23,7 @@ pub use assertions::Assertions;
 pub use edges::has_callbacks;
 pub use facts::{Check, Lapse, MockCall, Recipient, Site, Subject, TestFacts, Unchecked};
 pub use graph::{DefUseGraph, Link, Step, StepKind};
+pub use intent::Intent;
 pub use machine::is_logger_or_metric;
 pub use observers::{View, is_builder};
 pub use reach::Root;
@@ -55,7 +57,7 @@ impl<'p> Flow<'p> {
     /// For each test of the class, in order.
     pub fn assertions(&self, class: &TestClass) -> Vec<Assertions> {
         let around = self.oracles.surroundings(&self.program, class);
-        class.tests.iter().map(|test| self.oracles.of_test(&self.program, class, &around, test)).collect()
+        class.tests.iter().map(|test| self.oracles.of_test(self, class, &around, test)).collect()
     }
 
     /// For each test of the class, in order.
@@ -65,6 +67,10 @@ impl<'p> Flow<'p> {
 
     /// A bit for each method that the roots may lead to.
     pub fn reachable(&self, roots: impl Iterator<Item = Root>) -> FixedBitSet {
-        self.reach.from(&self.program, roots)
+        self.reach.from(self, roots)
+    }
+
+    fn routes(&self) -> &[routes::Route] {
+        self.routes.get_or_init(|| routes::all(&self.program))
     }
 }

@@ -1,6 +1,8 @@
 //! The oracles in one method of test code, and those that cannot fail. An oracle counts wherever it is written: a
 //! `fail()` in a branch that never runs is doing its job.
 
+use rustc_hash::FxHashSet;
+
 use super::vacuity::{self, Fault};
 use crate::library::{Kind, Role};
 use crate::resolve::{Callee, ClassId, MethodId, Program, Resolved};
@@ -21,7 +23,7 @@ pub struct MethodOracles {
 }
 
 /// Test code that a method may run.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Helper {
     Method(MethodId),
     /// Overloads that the argument types do not settle.
@@ -59,6 +61,8 @@ impl<'s> Scan<'s> {
                 _ => scan.note_call(id, &mut found),
             }
         }
+        let mut seen = FxHashSet::default();
+        found.helpers.retain(|&helper| seen.insert(helper));
         // A chain of checks is one assertion.
         found.sound.dedup_by(|later, earlier| (later.start == earlier.start).then(|| *earlier = *later).is_some());
         found

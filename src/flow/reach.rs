@@ -1,12 +1,12 @@
 //! The methods that code which was not followed may run, by rapid type analysis. No gap is claimed inside them.
 
-use super::edges::{bound_classes, callbacks, edges, entry_points};
 use std::sync::OnceLock;
 
 use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::routes;
+use super::Flow;
+use super::edges::{bound_classes, callbacks, edges, entry_points};
 use crate::library::Mark;
 use crate::resolve::{ClassId, MethodId, Program};
 use crate::syntax::{MethodKind, Name, NodeId};
@@ -37,7 +37,7 @@ pub struct Reach {
 }
 
 struct Search<'s> {
-    program: &'s Program<'s>,
+    flow: &'s Flow<'s>,
     seen: FxHashSet<Root>,
     open: Vec<Root>,
     reached: FixedBitSet,
@@ -54,9 +54,10 @@ impl Reach {
     }
 
     /// A bit for each method.
-    pub fn from(&self, program: &Program<'_>, roots: impl Iterator<Item = Root>) -> FixedBitSet {
+    pub fn from(&self, flow: &Flow<'_>, roots: impl Iterator<Item = Root>) -> FixedBitSet {
+        let program = &flow.program;
         let mut search = Search {
-            program,
+            flow,
             seen: FxHashSet::default(),
             open: Vec::new(),
             reached: FixedBitSet::with_capacity(self.edges.len()),
@@ -87,7 +88,7 @@ impl Search<'_> {
 
     /// The methods that run because of one more root.
     fn expand(&mut self, root: Root) -> Vec<MethodId> {
-        let program = self.program;
+        let program = &self.flow.program;
         match root {
             Root::Method(method) => {
                 std::iter::once(method).chain(self.call(program[method].decl.name, Some(method))).collect()
@@ -121,8 +122,7 @@ impl Search<'_> {
             }
             Root::Requests(verb) => {
                 self.add(Root::Application);
-                let routes =
-                    routes::all(program).into_iter().filter(|route| verb.is_none_or(|verb| route.accepts(&verb)));
+                let routes = self.flow.routes().iter().filter(|route| verb.is_none_or(|verb| route.accepts(&verb)));
                 let handlers: Vec<MethodId> = routes.map(|route| route.handler).collect();
                 handlers.iter().flat_map(|&handler| bound_classes(program, handler)).for_each(|root| self.add(root));
                 handlers
@@ -131,7 +131,7 @@ impl Search<'_> {
     }
 
     fn call(&mut self, name: Name, method: Option<MethodId>) -> Vec<MethodId> {
-        let program = self.program;
+        let program = &self.flow.program;
         if let Some(method) = method {
             let decl = &program[method].decl;
             if decl.kind != MethodKind::Method || decl.modifiers.is_static {
@@ -150,7 +150,7 @@ impl Search<'_> {
     }
 
     fn instantiate(&mut self, class: ClassId) -> Vec<MethodId> {
-        let program = self.program;
+        let program = &self.flow.program;
         let mut found = Vec::new();
         for own in program.all_methods(class) {
             let name = program[own].decl.name;

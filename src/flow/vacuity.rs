@@ -219,7 +219,7 @@ fn only_creates(scan: &Scan<'_>, method: MethodId) -> bool {
     decl.modifiers.is_static && !decl.nodes.iter().any(|node| matches!(node.code, Code::Call { .. }))
 }
 
-fn is_unused(scan: &Scan<'_>, slot: u32) -> bool {
+pub fn is_unused(scan: &Scan<'_>, slot: u32) -> bool {
     let has_inner_class = scan.decl.nodes.iter().any(|node| matches!(node.code, Code::New { body: Some(_), .. }));
     !has_inner_class && !scan.decl.nodes.iter().any(|node| matches!(node.code, Code::Local(used) if used == slot))
 }
@@ -273,7 +273,7 @@ fn swallowed(scan: &Scan<'_>, attempt: &Try) -> Vec<NodeId> {
     }
 }
 
-fn only_logs(scan: &Scan<'_>, handler: &Catch) -> bool {
+pub fn only_logs(scan: &Scan<'_>, handler: &Catch) -> bool {
     scan.decl.subtree(handler.body).all(|(id, node)| match node.code {
         Code::Call { .. } => matches!(scan.role(id), Some(Role::Ignore | Role::Pure)),
         Code::Throw(_)

@@ -1,9 +1,9 @@
 //! The vocabulary of the data files: what a method, an annotation or a type can be. See `docs/library.md`.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 /// What a library method does. A constructor is the method `new`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Role {
     /// An oracle that may read everything its operands reach.
@@ -143,7 +143,7 @@ impl Role {
 }
 
 /// What an annotation makes of the class, method, field or parameter that carries it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Mark {
     /// A test, unless an override drops the annotation.
@@ -198,7 +198,7 @@ pub enum Mark {
 }
 
 /// What instances of a library type are.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Kind {
     List,
@@ -225,7 +225,7 @@ pub enum Kind {
 }
 
 /// Which argument of an assertion is its failure message, when it has one.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Message {
     #[default]

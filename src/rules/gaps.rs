@@ -12,7 +12,7 @@ use crate::flow::{Lapse, Root, Site};
 use crate::library::{self, Mark};
 use crate::project::Role;
 use crate::resolve::{ClassId, MethodId, Place};
-use crate::syntax::Name;
+use crate::syntax::{Code, Literal, Name, Node};
 
 /// The production code in which no gap can be claimed.
 pub struct Guards {
@@ -60,6 +60,20 @@ impl Analysis<'_> {
         let guards = self.guards();
         !lapse.sites(self.program()).iter().any(|site| guards.noticed.contains(site))
             && !self.methods_around(lapse.place).any(|method| guards.unseen.contains(method.index()))
+            && !self.lets_go_at_the_end(lapse.place)
+    }
+
+    /// Dropping a reference as an object closes serves the garbage collector, and nobody tests for it.
+    fn lets_go_at_the_end(&self, place: Place) -> bool {
+        const ENDINGS: [&str; 5] = ["close", "dispose", "destroy", "shutdown", "finalize"];
+        let mut around = self.methods_around(place).map(|method| &self.program()[method].decl);
+        around.any(|decl| {
+            let stores_null = |node: &Node| {
+                matches!(node.code, Code::Assign { value, .. } if matches!(decl.node(value).code, Code::Literal(Literal::Null)))
+            };
+            ENDINGS.contains(&decl.name.as_str())
+                && decl.nodes.iter().any(|node| place.span.contains(node.span) && stores_null(node))
+        })
     }
 
     fn methods_around(&self, place: Place) -> impl Iterator<Item = MethodId> {

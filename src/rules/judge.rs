@@ -44,7 +44,7 @@ impl Judge<'_> {
         }
         let mut by_field: BTreeMap<(Rule, FieldId), Vec<&Lapse>> = BTreeMap::new();
         let mut findings: Vec<Finding> =
-            no_assertion::check(self, scope).into_iter().chain(vacuous_assertion::check(self)).collect();
+            no_assertion::check(self, scope).into_iter().chain(vacuous_assertion::check(self, scope)).collect();
         for &lapse in lapses {
             match lapse.unchecked() {
                 Some(unchecked) => by_field.entry((rule_of(lapse), unchecked.field)).or_default().push(lapse),

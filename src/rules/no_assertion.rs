@@ -1,13 +1,19 @@
 //! `no-assertion`: see `docs/rules/no-assertion.md`.
 
 use super::{Detail, Finding, Judge, Rule, Scope};
+use crate::flow::Intent;
 
 pub fn check(judge: Judge<'_>, scope: Scope) -> Option<Finding> {
     let assertions = &judge.case.assertions;
     if !assertions.sound.is_empty() || !assertions.faulty.is_empty() || assertions.may_have_more {
         return None;
     }
-    if scope == Scope::Gaps && assertions.ends_without_result && judge.case.facts.lapses.is_empty() {
+    let lacks_a_check = match assertions.intent {
+        Intent::Run => false,
+        Intent::Unclear => !judge.case.facts.lapses.is_empty(),
+        Intent::Check => true,
+    };
+    if scope == Scope::Gaps && !lacks_a_check {
         return None;
     }
     let name = judge.program[judge.case.test.method].decl.name;

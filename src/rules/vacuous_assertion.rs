@@ -1,12 +1,16 @@
 //! `vacuous-assertion`: see `docs/rules/vacuous-assertion.md`.
 
-use super::{Detail, Finding, Judge, Rule};
-use crate::flow::Fault;
+use super::{Detail, Finding, Judge, Rule, Scope};
+use crate::flow::{Fault, Intent};
 
-pub fn check(judge: Judge<'_>) -> impl Iterator<Item = Finding> {
+pub fn check(judge: Judge<'_>, scope: Scope) -> impl Iterator<Item = Finding> {
     let (assertions, test) = (&judge.case.assertions, &judge.case.test);
     let is_alone = assertions.sound.is_empty() && !test.has_declared_oracle;
-    let faults = assertions.faulty.iter().filter(move |(_, fault)| is_alone || !fault.matters_only_alone());
+    // `assertTrue(true)` ends many a test that only has to run, to quiet other linters.
+    let only_runs = scope == Scope::Gaps && assertions.intent == Intent::Run;
+    let faults = assertions.faulty.iter().filter(move |&&(_, fault)| {
+        (is_alone || !fault.matters_only_alone()) && !(only_runs && fault == Fault::Constant)
+    });
     faults.map(move |&(place, fault)| {
         judge.finding(Rule::VacuousAssertion, place, texts(fault).map(str::to_owned), Detail::None)
     })

@@ -4,6 +4,7 @@ mod compact;
 mod declarations;
 mod expressions;
 mod generated;
+
 mod ir;
 pub mod lexical;
 mod literals;

@@ -8,6 +8,7 @@ use tree_sitter::{Language, Node, Parser, Query, QueryCursor, StreamingIterator}
 use super::compact::Compact;
 use super::ir::{Import, Name, Unit};
 use super::tree::{MAX_NESTING, Tree, flatten};
+use crate::project::Header;
 
 pub static JAVA: LazyLock<Language> = LazyLock::new(|| tree_sitter_java::LANGUAGE.into());
 static HEADER: LazyLock<Query> = LazyLock::new(|| query(include_str!("../../queries/header.scm")));
@@ -29,7 +30,9 @@ pub fn prepare() {
 /// A unit that holds only the file's header, and the file's tree.
 pub fn parse(file: &str) -> Result<(Unit, Tree), String> {
     let compact = Compact::of(file);
-    let parsed = PARSER.with_borrow_mut(|parser| parser.parse(&compact.text, None)).ok_or("the parser gave up")?;
+    let parsed = PARSER
+        .with_borrow_mut(|parser| parser.parse(with_fused_imports(&compact.text), None))
+        .ok_or("the parser gave up")?;
     let line = |node: Node<'_>| {
         let before = &file.as_bytes()[..compact.span(node.byte_range()).start as usize];
         memchr::memchr_iter(b'\n', before).count() + 1
@@ -43,6 +46,19 @@ pub fn parse(file: &str) -> Result<(Unit, Tree), String> {
     Ok((header(parsed.root_node(), &compact.text), Tree { entries, source: compact }))
 }
 
+/// Spells each name in the header as one word of the same length. Its parts would be a tenth of a file's tokens.
+fn with_fused_imports(text: &str) -> Vec<u8> {
+    let mut bytes = text.as_bytes().to_vec();
+    for at in memchr::memchr_iter(b'.', &text.as_bytes()[..Header::of(text).end]) {
+        if bytes[..at].last().is_some_and(u8::is_ascii_alphanumeric)
+            && bytes.get(at + 1).is_some_and(u8::is_ascii_alphabetic)
+        {
+            bytes[at] = b'_';
+        }
+    }
+    bytes
+}
+
 fn header(root: Node<'_>, text: &str) -> Unit {
     let mut unit = Unit::default();
     let mut cursor = QueryCursor::new();
@@ -50,7 +66,7 @@ fn header(root: Node<'_>, text: &str) -> Unit {
     while let Some(found) = matches.next() {
         let capture = |name: &str| {
             let node = found.nodes_for_capture_index(HEADER.capture_index_for_name(name)?).next()?;
-            Some(text[node.byte_range()].split_whitespace().collect::<String>())
+            Some(text[node.byte_range()].replace(' ', ""))
         };
         if let Some(package) = capture("package") {
             unit.package = package.into();

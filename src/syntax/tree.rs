@@ -43,7 +43,8 @@ pub struct Branch<'t> {
 /// Fails with the first node that nests too deeply.
 pub fn flatten(tree: &tree_sitter::Tree) -> Result<Vec<Entry>, tree_sitter::Node<'_>> {
     let mut entries: Vec<Entry> = Vec::with_capacity(tree.root_node().descendant_count() * 2 / 3);
-    let mut ancestors: Vec<usize> = Vec::new();
+    // The entry of each node around the cursor, and how many of its named children are still to come.
+    let mut ancestors: Vec<(usize, usize)> = Vec::new();
     let mut cursor = tree.walk();
     loop {
         let node = cursor.node();
@@ -51,17 +52,19 @@ pub fn flatten(tree: &tree_sitter::Tree) -> Result<Vec<Entry>, tree_sitter::Node
             let field = cursor.field_id().map_or("", |id| FIELDS[usize::from(id.get())]);
             let span = Span { start: node.start_byte() as u32, end: node.end_byte() as u32 };
             entries.push(Entry { kind, field, span, end: entries.len() + 1 });
+            ancestors.last_mut().into_iter().for_each(|(_, left)| *left = left.saturating_sub(1));
             let is_read = !matches!(kind, "string_literal" | "type_arguments" | "import_declaration" | "throws");
-            if is_read && node.named_child_count() > 0 && cursor.goto_first_child() {
-                ancestors.push(entries.len() - 1);
+            let children = if is_read { node.named_child_count() } else { 0 };
+            if children > 0 && cursor.goto_first_child() {
+                ancestors.push((entries.len() - 1, children));
                 if ancestors.len() > MAX_NESTING {
                     return Err(node);
                 }
                 continue;
             }
         }
-        while !cursor.goto_next_sibling() {
-            let Some(parent) = ancestors.pop() else { return Ok(entries) };
+        while !(ancestors.last().is_some_and(|&(_, left)| left > 0) && cursor.goto_next_sibling()) {
+            let Some((parent, _)) = ancestors.pop() else { return Ok(entries) };
             entries[parent].end = entries.len();
             cursor.goto_parent();
         }

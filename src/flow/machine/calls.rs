@@ -128,8 +128,13 @@ impl<'a> Machine<'a> {
         let Some(receiver) = call.receiver else { return self.call_static(call) };
         self.steer(receiver, call.place);
         match receiver.data {
-            Data::Either(_) => self.for_alternatives(receiver, |machine, one| machine.dispatch(&call.on(one))),
+            Data::Either(alternatives) => {
+                self.for_each_of(alternatives, receiver, &mut |machine, one| machine.dispatch(&call.on(one)))
+            }
             Data::Null if call.callee.role() != Some(Role::Ignore) => Err(self.throw("java.lang.NullPointerException")),
+            Data::Object(object) if self[object].mock.is_none() && self.instance(object).is_some() => {
+                self.call_instance(object, call)
+            }
             Data::Object(object) => self.call_object(object, call),
             _ if call.callee.owner.is_none() && call.callee.class.is_some() && !receiver.data.is_known() => {
                 self.unfollowed(&self.candidates(call), call)
@@ -146,6 +151,7 @@ impl<'a> Machine<'a> {
         }
     }
 
+    #[inline(never)]
     fn call_static(&mut self, call: &Call<'a>) -> Outcome<'a> {
         let candidates = self.candidates(call);
         match self.choose(&candidates, call).filter(|&method| self.program[method].decl.modifiers.is_static) {
@@ -155,6 +161,7 @@ impl<'a> Machine<'a> {
         }
     }
 
+    #[inline(never)]
     fn call_object(&mut self, object: ObjectId, call: &Call<'a>) -> Outcome<'a> {
         if let Some(answer) = self[object].mock.map(|mock| self.call_mock(mock, call)).transpose()?.flatten() {
             return Ok(answer);

@@ -68,7 +68,8 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn for_each_of(&mut self, alternatives: &[Data<'a>], value: Value<'a>, run: Visit<'_, 'a>) -> Outcome<'a> {
+    #[inline(never)]
+    pub fn for_each_of(&mut self, alternatives: &[Data<'a>], value: Value<'a>, run: Visit<'_, 'a>) -> Outcome<'a> {
         let alternatives: SmallVec<[Data<'a>; 4]> =
             alternatives.iter().copied().filter(|&data| data != Data::Null).collect();
         if let [only] = alternatives[..] {
@@ -91,11 +92,15 @@ impl<'a> Machine<'a> {
         run: impl FnOnce(&mut Self) -> Outcome<'a>,
     ) -> Outcome<'a> {
         let (before, mark) = (self.doubt, self.pending.len());
-        let ended = run(self);
-        if self.pending.len() == mark {
-            return ended.or_else(|jump| if lands(&jump) { Ok(jump.value()) } else { Err(jump) });
+        let mut ended = run(self);
+        if self.pending.len() != mark {
+            ended = self.land_pending(before, mark, ended, &lands);
+        } else if let Err(jump) = &ended
+            && lands(jump)
+        {
+            ended = Ok(jump.value());
         }
-        self.land_pending(before, mark, ended, &lands)
+        ended
     }
 
     fn land_pending(

@@ -35,7 +35,13 @@ impl<'a> Machine<'a> {
     }
 
     /// `Objects.equals`.
+    #[inline(always)]
     pub fn equals(&mut self, left: Value<'a>, right: Value<'a>, place: Place) -> Outcome<'a> {
+        // A search of a container compares mostly constants.
+        if left.data.is_known() && right.data.is_known() && left.object().is_none() {
+            self.spend(1)?;
+            return Ok(self.dependences.mix(left, right).becoming(Data::Bool(left.data.is_surely(right.data))));
+        }
         self.equals_within(left, right, place, MAX_DEPTH)
     }
 

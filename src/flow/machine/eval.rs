@@ -19,7 +19,7 @@ impl<'a> Machine<'a> {
 
     /// Only hands the node on, so that it needs no stack frame of its own.
     fn eval_compound(&mut self, frame: &Frame<'a>, id: NodeId) -> Outcome<'a> {
-        self.spend(if self.is_certain() { 1 } else { 2 })?;
+        self.take_step()?;
         match frame.decl.node(id).code {
             Code::Literal(literal) => {
                 Ok(Value { origin: Origin { is_input: frame.is_test, is_volatile: false }, ..constant(literal).into() })

@@ -5,7 +5,7 @@ use super::heap::ObjectId;
 use super::value::{Data, Value};
 use super::{Activation, Entry, Frame, Jump, Machine, Outcome, Variable, reasons};
 use crate::resolve::MethodId;
-use crate::syntax::{Code, MethodKind};
+use crate::syntax::{Code, MethodKind, NodeId};
 
 pub const MAX_DEPTH: usize = 48;
 
@@ -15,7 +15,7 @@ const MAX_CALL_STEPS: u32 = 4_000;
 impl<'a> Machine<'a> {
     #[inline(always)]
     pub fn invoke(&mut self, method: MethodId, this: Option<ObjectId>, call: &Call<'a>) -> Outcome<'a> {
-        if self.entry.is_some() || self.steps_left <= MAX_CALL_STEPS || self.program.is_test_code(method) {
+        if self.entry.is_some() || self.program.is_test_code(method) {
             self.run_method(method, this, call)
         } else {
             self.run_within_limit(method, this, call)
@@ -24,19 +24,26 @@ impl<'a> Machine<'a> {
 
     /// One long call, such as a parse, is given up without giving up the test.
     fn run_within_limit(&mut self, method: MethodId, this: Option<ObjectId>, call: &Call<'a>) -> Outcome<'a> {
-        let spare = self.steps_left - MAX_CALL_STEPS;
+        let give_up = |machine: &mut Self| {
+            machine.give_up(&[method], &Call { receiver: this.map(Value::from), ..call.clone() }, reasons::EFFORT)
+        };
+        if self.too_long == Some(method) {
+            return give_up(self);
+        }
+        let spare = self.steps_left.saturating_sub(MAX_CALL_STEPS);
 
         let (doubt, mark, first_write) = (self.doubt, self.pending.len(), self.writes.len());
         self.steps_left -= spare;
         let ended = self.run_method(method, this, call);
         self.steps_left += spare;
-        if !matches!(ended, Err(Jump::Stop(reasons::EFFORT))) {
+        if spare == 0 || !matches!(ended, Err(Jump::Stop(reasons::EFFORT))) {
             return ended;
         }
         self.doubt = doubt;
         self.pending.truncate(mark);
         self.writes[first_write..].iter_mut().for_each(|write| write.is_certain = false);
-        self.give_up(&[method], &Call { receiver: this.map(Value::from), ..call.clone() }, reasons::EFFORT)
+        self.too_long = Some(method);
+        give_up(self)
     }
 
     fn run_method(&mut self, method: MethodId, this: Option<ObjectId>, call: &Call<'a>) -> Outcome<'a> {
@@ -46,7 +53,7 @@ impl<'a> Machine<'a> {
             return self.unfollowed(&[method], &Call { receiver: this.map(Value::from), ..call.clone() });
         };
         let arguments = if decl.is_variadic { self.gathered(method, call) } else { &call.arguments[..] };
-        let result = self.activate(method, this, call, |machine, frame| {
+        let mut ended = self.activate(method, this, call, |machine, frame| {
             for (slot, &argument) in (0..decl.arity).zip(arguments) {
                 machine.declare(frame, slot, argument);
             }
@@ -54,13 +61,33 @@ impl<'a> Machine<'a> {
             if let Some(this) = this.filter(|_| decl.kind == MethodKind::Constructor && !delegates()) {
                 machine.default_constructor(this, frame.class, call.place)?;
             }
-            machine.eval(frame, body).map(|_| Data::Unset.into())
-        })?;
-        Ok(if matches!(result.data, Data::Unset) {
-            Value::default()
-        } else {
-            result.converted(self.program.signature(method).result)
-        })
+            machine.run_body(frame, body)
+        });
+        if let Ok(result) = &mut ended {
+            match result.data {
+                Data::Unset => *result = Value::default(),
+                Data::Object(_) | Data::Bool(_) => {}
+                _ => *result = result.converted(self.program.signature(method).result),
+            }
+        }
+        ended
+    }
+
+    /// Most methods end with their only `return`, which then needs no jump. Without one the result is unset.
+    #[inline(always)]
+    fn run_body(&mut self, frame: &Frame<'a>, body: NodeId) -> Outcome<'a> {
+        let Code::Block(statements) = &frame.decl.node(body).code else {
+            return self.eval(frame, body).map(|_| Data::Unset.into());
+        };
+        self.take_step()?;
+        for &statement in statements {
+            if let Code::Return(Some(result)) = frame.decl.node(statement).code {
+                self.take_step()?;
+                return self.eval(frame, result);
+            }
+            self.eval(frame, statement)?;
+        }
+        Ok(Data::Unset.into())
     }
 
     /// The arguments, with the trailing ones of a variadic method in an array.

@@ -125,7 +125,7 @@ impl<'a> Machine<'a> {
 
     fn test(mut self, class: &TestClass, test: &Test) -> Outcome<'a, TestFacts> {
         let place = self.stack[0].call;
-        (self.phase, self.test, self.steps_left) = (Phase::Body, Some(test.method), MAX_STEPS);
+        (self.phase, self.test, self.steps_left, self.too_long) = (Phase::Body, Some(test.method), MAX_STEPS, None);
         self.roots.extend(providers(self.flow, class, test.method));
         let variables = self.body(test, place)?;
         self.phase = Phase::Teardown;

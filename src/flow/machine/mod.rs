@@ -57,6 +57,8 @@ struct Machine<'a> {
     arena: &'a Bump,
     targets: &'a targets::Targets,
     steps_left: u32,
+    /// A method that has passed the limit for one call, and is not tried again.
+    too_long: Option<MethodId>,
 
     heap: Vec<Object<'a>>,
     statics: FxHashMap<FieldId, Value<'a>>,
@@ -180,6 +182,7 @@ impl<'a> Machine<'a> {
             arena,
             targets,
             steps_left: MAX_STEPS,
+            too_long: None,
             heap: Vec::new(),
             statics: FxHashMap::default(),
             locals: Vec::new(),
@@ -213,6 +216,11 @@ impl<'a> Machine<'a> {
     fn spend(&mut self, steps: usize) -> Outcome<'a, ()> {
         self.steps_left = self.steps_left.saturating_sub(steps as u32);
         if self.steps_left == 0 { Err(Jump::Stop(reasons::EFFORT)) } else { Ok(()) }
+    }
+
+    #[inline(always)]
+    fn take_step(&mut self) -> Outcome<'a, ()> {
+        self.spend(if self.is_certain() { 1 } else { 2 })
     }
 
     #[inline(always)]

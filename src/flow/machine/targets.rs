@@ -19,16 +19,25 @@ pub enum Target {
     Inherited,
 }
 
-/// The targets that do not depend on the arguments, by class, declared method, name and number of arguments.
+/// The targets that do not depend on the values of the arguments.
 #[derive(Default)]
-pub struct Targets(RefCell<FxHashMap<(ClassId, Option<MethodId>, Name, usize), Target>>);
+pub struct Targets(RefCell<FxHashMap<Key, Target>>);
+
+type Key = (ClassId, Option<MethodId>, Name, usize);
+
+fn key(class: ClassId, call: &Call<'_>) -> Key {
+    (class, call.callee.method, call.name, call.arguments.len())
+}
 
 impl<'a> Machine<'a> {
+    #[inline(always)]
     pub fn target_in(&self, class: ClassId, call: &Call<'a>) -> Target {
-        let key = (class, call.callee.method, call.name, call.arguments.len());
-        if let Some(&known) = self.targets.0.borrow().get(&key) {
-            return known;
-        }
+        let known = self.targets.0.borrow().get(&key(class, call)).copied();
+        known.unwrap_or_else(|| self.find_target(class, call))
+    }
+
+    #[inline(never)]
+    fn find_target(&self, class: ClassId, call: &Call<'a>) -> Target {
         let program = self.program;
         let declared = call.callee.method.filter(|&method| program.inherits(class, program[method].class));
         let candidates = if declared.is_some() { SmallVec::new() } else { program.methods_named(class, call.name) };
@@ -47,7 +56,7 @@ impl<'a> Machine<'a> {
             _ => Target::Inherited,
         };
         if is_settled {
-            self.targets.0.borrow_mut().insert(key, target);
+            self.targets.0.borrow_mut().insert(key(class, call), target);
         }
         target
     }

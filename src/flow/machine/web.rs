@@ -151,7 +151,7 @@ impl<'a> Machine<'a> {
                 .as_ref()
                 .is_none_or(|given| given.iter().any(|&object| self.class_of(object) == Some(route.controller)))
         };
-        let all = self.flow.routes.get_or_init(|| routes::all(self.program));
+        let all = self.flow.routes();
         let Some(route) = routes::find(all.iter().filter(serves), verb, url) else { return self.remote(call) };
         let controller =
             match given.into_iter().flatten().find(|&object| self.class_of(object) == Some(route.controller)) {

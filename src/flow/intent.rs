@@ -1,0 +1,153 @@
+//! What a test without a real assertion is for. In mature projects most of them only mean "this must not throw",
+//! and their authors know, so a default report needs a sign that a check was meant.
+
+use super::Flow;
+use super::observers::is_builder;
+use super::oracles::Scan;
+use super::suite::TestClass;
+use super::summary::Writes;
+use super::vacuity::{is_unused, only_logs};
+use crate::library::{Mark, Role};
+use crate::resolve::{MethodId, Program};
+use crate::syntax::lexical::comments;
+use crate::syntax::{Code, Literal, MethodKind, NodeId};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Intent {
+    /// Running to the end is the point.
+    Run,
+    #[default]
+    Unclear,
+    Check,
+}
+
+/// In a name, without case or underscores. They state the oracle as plainly as `assertDoesNotThrow` would.
+const NOT_THROWING: &str =
+    "notthrow doesntthrow noexception withoutexception withoutthrowing notraise notnpe nonpe notcrash";
+
+const REMARKS: &str = "not throw|n't throw|no exception|without exception|without throwing|was throwing|not fail|\
+    n't fail|not error|blow up|dummy|not crash|no error|without error|no-op|noop|do nothing|nothing to|should pass|should succeed|\
+    must complete|infinite loop|smoke test";
+
+/// The starts of words in the name of a test, or of its class, that is there for its time or its load.
+const EXERCISES: &str = "bench performance speed stress smoke dummy";
+
+/// The starts of words in the name of a test that is about an input being accepted, or about a crash in the past.
+const ACCEPTANCES: &str = "succe pass allow accept support handle tolerat safe construct instantia nothing infinite \
+    leak deadlock bug issue jira regression";
+
+pub fn says_that_nothing_is_thrown(name: &str) -> bool {
+    let name = name.to_lowercase().replace('_', "");
+    NOT_THROWING.split(' ').any(|phrase| name.contains(phrase))
+}
+
+pub fn of(flow: &Flow<'_>, class: &TestClass, test: MethodId) -> Intent {
+    let program = &flow.program;
+    let scan = Scan { program, decl: &program[test].decl, resolved: program.resolved(test) };
+    let (own, of_class) = (words(&scan.decl.name), words(&program[class.class].decl.name));
+    if has_word(&own, EXERCISES) || has_word(&of_class, EXERCISES) || has_remark(program, test) {
+        Intent::Run
+    } else if scan.decl.nodes.len() == 1
+        || stubs_an_answer(&scan)
+        || scan.decl.numbered_nodes().any(|(node, _)| prepares_a_check(&scan, node))
+    {
+        Intent::Check
+    } else if has_word(&own, ACCEPTANCES)
+        || has_word(&of_class, "bug issue jira regression")
+        || has_issue_number(&own)
+        || has_issue_number(&of_class)
+        || has_word(&own, "null empty") && scan.decl.nodes.iter().any(|node| is_nothing(&node.code))
+    {
+        Intent::Run
+    } else if drops_its_result(flow, &scan, class) || scan.decl.nodes.iter().any(|node| is_forgotten(&scan, &node.code))
+    {
+        Intent::Check
+    } else {
+        Intent::Unclear
+    }
+}
+
+/// In lower case. A run of digits is a word.
+fn words(name: &str) -> Vec<String> {
+    let letters: Vec<char> = name.chars().collect();
+    let goes_on = |last: &char, next: &char| {
+        last.is_ascii_digit() == next.is_ascii_digit() && *last != '_' && !(last.is_lowercase() && next.is_uppercase())
+    };
+    letters.chunk_by(goes_on).map(|word| word.iter().collect::<String>().to_lowercase().replace('_', "")).collect()
+}
+
+fn has_word(words: &[String], starts: &str) -> bool {
+    words.iter().any(|word| word != "password" && starts.split(' ').any(|start| word.starts_with(start)))
+}
+
+/// As in `testLang1292`.
+fn has_issue_number(words: &[String]) -> bool {
+    words.len() <= 4 && words.iter().any(|word| word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_digit()))
+}
+
+/// Whether a comment in the test, or the one before it, says that it only has to run.
+fn has_remark(program: &Program<'_>, test: MethodId) -> bool {
+    let (text, span) = (&program[program[program[test].class].file].source.text, program[test].decl.span.range());
+    let before = text[..span.start].trim_end();
+    let start = before.rfind("/*").filter(|_| before.ends_with("*/")).unwrap_or(span.start);
+    comments(&text[start..span.end]).any(|comment| {
+        let comment = comment.to_lowercase().replace('*', " ").split_whitespace().collect::<Vec<_>>().join(" ");
+        REMARKS.split('|').any(|phrase| comment.contains(phrase))
+    })
+}
+
+/// A stub that throws is there to be survived.
+fn stubs_an_answer(scan: &Scan<'_>) -> bool {
+    let has = |role: Role| scan.decl.numbered_nodes().any(|(node, _)| scan.role(node) == Some(role));
+    has(Role::Stub) && !has(Role::AnswerThrow)
+}
+
+/// A variable that nothing reads, though its name does not admit that.
+fn is_forgotten(scan: &Scan<'_>, code: &Code) -> bool {
+    let &Code::Declare { slot, .. } = code else { return false };
+    let name = scan.decl.locals[slot as usize].name;
+    is_unused(scan, slot) && !["unused", "ignore", "_"].iter().any(|start| name.starts_with(start))
+}
+
+/// Whether the test states an expectation, hides a failure, or keeps or prints a result that it then ignores.
+fn prepares_a_check(scan: &Scan<'_>, node: NodeId) -> bool {
+    let has_result = |root: NodeId| scan.decl.subtree(root).any(|(part, _)| production_method(scan, part).is_some());
+    match scan.code(node) {
+        Code::Try(attempt) => attempt.catches.iter().any(|catch| only_logs(scan, catch)),
+        &Code::Local(slot) => scan.decl.locals[slot as usize].name.starts_with("expected"),
+        code @ &Code::Declare { value: Some(value), .. } => {
+            !matches!(scan.code(value), Code::New { .. }) && is_forgotten(scan, code)
+        }
+        Code::Call { name, arguments, .. } => {
+            let is_result = |&part: &NodeId| has_result(part) || matches!(scan.code(part), Code::Local(_));
+            name.starts_with("expect")
+                || name.starts_with("print") && scan.role(node) == Some(Role::Ignore) && arguments.iter().any(is_result)
+        }
+        _ => false,
+    }
+}
+
+/// Whether the test's last call into production code computes a value, and that is dropped.
+fn drops_its_result(flow: &Flow<'_>, scan: &Scan<'_>, class: &TestClass) -> bool {
+    let program = scan.program;
+    let mut calls = scan.decl.numbered_nodes().filter_map(|(node, _)| Some((node, production_method(scan, node)?)));
+    let Some((call, method)) = calls.next_back() else { return false };
+    let (decl, owner, result) = (&program[method].decl, program[method].class, program.signature(method).result);
+    let is_plain = result.unboxed().is_some() || result.is("java.lang.String");
+    let builds = result.class().is_some_and(|made| program.inherits(owner, made)) || is_builder(program, owner);
+    scan.decl.nodes.iter().any(|node| matches!(node.code, Code::Discard(value) if value == call))
+        && !decl.returns_nothing()
+        && !matches!(decl.name.as_str(), "toString" | "hashCode")
+        && !class.instances.iter().any(|&instance| program.class_has_mark(instance, Mark::Application))
+        && (is_plain || !builds && flow.summaries.may_write(program, method) == Writes::Nothing)
+}
+
+fn production_method(scan: &Scan<'_>, node: NodeId) -> Option<MethodId> {
+    let method = scan.resolved.callee(node)?.method?;
+    (!scan.program.is_test_code(method) && scan.program[method].decl.kind == MethodKind::Method).then_some(method)
+}
+
+fn is_nothing(code: &Code) -> bool {
+    matches!(code, Code::Literal(Literal::Null))
+        || matches!(code, Code::Literal(Literal::Text(text)) if text.is_empty())
+}
