@@ -62,7 +62,13 @@ fn explain_test(args: &Args) -> Result<String> {
     let graph = analysis.test_graph(&test.id).unwrap_or_default();
     Ok(match args.format {
         Format::Dot => explain::dot(&graph),
-        Format::Terminal => explain::text(test, &graph, &strict.findings, &analysis.report(Scope::Gaps).findings),
+        Format::Terminal => explain::text(
+            test,
+            analysis.obstacle(&test.id),
+            &graph,
+            &strict.findings,
+            &analysis.report(Scope::Gaps).findings,
+        ),
     })
 }
 

@@ -14,9 +14,20 @@ pub struct TestFacts {
     pub unfollowed: Vec<Root>,
     /// Why the test may leave more writes unchecked than `lapses` holds.
     pub unknown: Option<&'static str>,
+    /// The call or write that `unknown` is about.
+    pub obstacle: Option<Place>,
     /// A call in the body leaves some write unchecked, exempt or not.
     pub is_inadequate_by_the_letter: bool,
     pub is_traced: bool,
+}
+
+impl TestFacts {
+    /// Keeps the first reason.
+    pub fn doubt(&mut self, reason: &'static str, place: Place) {
+        if self.unknown.is_none() {
+            (self.unknown, self.obstacle) = (Some(reason), Some(place));
+        }
+    }
 }
 
 /// A statement of production code.

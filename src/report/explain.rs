@@ -9,7 +9,13 @@ use crate::flow::{DefUseGraph, Link, Step, StepKind};
 use crate::rules::{Detail, Evidence, Finding, TestResult, Verdict};
 
 /// `strict` and `gaps` are the findings of the whole project in each scope.
-pub fn text(test: &TestResult, graph: &DefUseGraph, strict: &[Finding], gaps: &[Finding]) -> String {
+pub fn text(
+    test: &TestResult,
+    obstacle: Option<Step>,
+    graph: &DefUseGraph,
+    strict: &[Finding],
+    gaps: &[Finding],
+) -> String {
     let own = || strict.iter().filter(|finding| finding.test == test.id);
     let verdict = match test.verdict {
         Verdict::Adequate if own().next().is_some() => {
@@ -29,6 +35,8 @@ pub fn text(test: &TestResult, graph: &DefUseGraph, strict: &[Finding], gaps: &[
             count(test.assertions as usize, "assertion")
         ),
     ];
+    let obstacle = obstacle.filter(|_| matches!(test.verdict, Verdict::Unknown(_)));
+    lines.extend(obstacle.map(|step| format!("It is unknown because of {}  {}", step.label, place(&step))));
     if test.evidence == Evidence::Trace {
         lines.push("The trace decided what is unchecked. The checked paths below are drawn from source.".to_owned());
     }
@@ -38,7 +46,7 @@ pub fn text(test: &TestResult, graph: &DefUseGraph, strict: &[Finding], gaps: &[
     }
     for finding in own() {
         let is_gap = gaps.iter().any(|gap| is_about_the_same(gap, finding));
-        let standing = if is_gap { "" } else { " (only with --strict: another test may notice)" };
+        let standing = if is_gap { "" } else { " (only with --strict)" };
         lines.extend([String::new(), format!("{} on line {}{standing}", finding.rule.name(), finding.location.line)]);
         lines.extend([format!("  {}", finding.message), format!("  help: {}", finding.help)]);
     }

@@ -54,6 +54,15 @@ pub fn of_finding(judge: Judge<'_>, finding: &Finding) -> DefUseGraph {
     drawing.graph
 }
 
+/// A piece of source, on one line.
+pub fn step(judge: Judge<'_>, kind: StepKind, place: Place) -> Step {
+    let (text, location) =
+        (judge.program.text(place).split_whitespace().collect::<Vec<_>>().join(" "), judge.location(place));
+    let label =
+        text.char_indices().nth(LONGEST_LABEL).map_or_else(|| text.clone(), |(cut, _)| format!("{}…", &text[..cut]));
+    Step { kind, label, place: Some((location.path, location.line)) }
+}
+
 impl<'c> Drawing<'c> {
     fn new(judge: Judge<'c>) -> Self {
         Self { judge, graph: DefUseGraph::default(), nodes: FxHashMap::default() }
@@ -62,7 +71,7 @@ impl<'c> Drawing<'c> {
     fn check(&mut self, check: &Check) {
         let mut path = vec![self.source(StepKind::Call, check.call), self.source(StepKind::Write, check.write)];
         path.extend(check.observer.map(|observer| self.source(StepKind::Observer, observer)));
-        let user = self.step(StepKind::Assertion, check.user);
+        let user = step(self.judge, StepKind::Assertion, check.user);
         path.push(self.node(if check.is_asserted {
             user
         } else {
@@ -90,19 +99,7 @@ impl<'c> Drawing<'c> {
     }
 
     fn source(&mut self, kind: StepKind, place: Place) -> NodeIndex {
-        self.node(self.step(kind, place))
-    }
-
-    fn step(&self, kind: StepKind, place: Place) -> Step {
-        let (text, location) = (
-            self.judge.program.text(place).split_whitespace().collect::<Vec<_>>().join(" "),
-            self.judge.location(place),
-        );
-        let label = text
-            .char_indices()
-            .nth(LONGEST_LABEL)
-            .map_or_else(|| text.clone(), |(cut, _)| format!("{}…", &text[..cut]));
-        Step { kind, label, place: Some((location.path, location.line)) }
+        self.node(step(self.judge, kind, place))
     }
 
     fn node(&mut self, step: Step) -> NodeIndex {

@@ -17,7 +17,7 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 
 use crate::error::Result;
-use crate::flow::{Assertions, DefUseGraph, Flow, Lapse, Test, TestClass, TestFacts};
+use crate::flow::{Assertions, DefUseGraph, Flow, Lapse, Step, StepKind, Test, TestClass, TestFacts};
 use crate::project::Project;
 use crate::resolve::{ClassId, Program};
 use crate::trace::Trace;
@@ -101,6 +101,12 @@ impl<'p> Analysis<'p> {
     /// All that a test writes and checks. None if there is no such test.
     pub fn test_graph(&self, id: &str) -> Option<DefUseGraph> {
         self.case(id).map(|case| graph::of_test(self.judge(case)))
+    }
+
+    /// The code that keeps source analysis from giving a test a verdict.
+    pub fn obstacle(&self, id: &str) -> Option<Step> {
+        let case = self.case(id).filter(|case| !case.facts.is_traced)?;
+        Some(graph::step(self.judge(case), StepKind::Call, case.facts.obstacle?))
     }
 
     fn case(&self, id: &str) -> Option<&Case> {

@@ -220,7 +220,7 @@ impl<'a> Machine<'a> {
             .is_some_and(|chain| matches!(self[chain].body, Body::Chain { subject, .. } if subject.data == Data::Null));
         if role == Role::AssertThrows && thrown.data == Data::Null && !expects_none {
             // A failure that no model knows of, so the code did not really run to its end.
-            self.unknown = self.unknown.or(Some(reasons::DISAGREES));
+            self.unknown = self.unknown.or(Some((reasons::DISAGREES, call.place)));
             self.doubt_entries_since(call.place);
             thrown = Value::default();
         }

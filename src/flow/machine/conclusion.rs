@@ -32,9 +32,9 @@ impl<'a> Machine<'a> {
         }
         if class.is_ordered && !facts.lapses.is_empty() {
             facts.noticed.extend(facts.lapses.drain(..).flat_map(|lapse| lapse.sites(self.program)));
-            facts.unknown = Some(reasons::ORDERED);
+            (facts.unknown, facts.obstacle) = (Some(reasons::ORDERED), None);
         }
-        facts.unknown = facts.unknown.or(self.unknown);
+        self.unknown.into_iter().for_each(|(reason, place)| facts.doubt(reason, place));
         facts.unfollowed = self.unfollowed_code();
         facts
     }
@@ -176,8 +176,8 @@ impl<'a> Machine<'a> {
                 continue;
             }
             match self.observe(names, object, field, entry.call) {
-                Some(_) if has_escaped => facts.unknown = facts.unknown.or(Some(reasons::ESCAPED)),
-                Some(_) if !write.is_certain => facts.unknown = facts.unknown.or(Some(reasons::CONDITION)),
+                Some(_) if has_escaped => facts.doubt(reasons::ESCAPED, place),
+                Some(_) if !write.is_certain => facts.doubt(reasons::CONDITION, place),
                 Some(unchecked) => {
                     facts.lapses.push(Lapse { call: entry.call, place, subject: Subject::State(unchecked) })
                 }

@@ -67,7 +67,7 @@ impl<'a> Machine<'a> {
         if self.phase == Phase::Body
             && (writes.contains(&Writes::Statics) || is_given_objects && writes.contains(&Writes::Objects))
         {
-            self.unknown = self.unknown.or(Some(reason));
+            self.unknown = self.unknown.or(Some((reason, call.place)));
         }
         if writes.contains(&Writes::Statics) {
             self.forget_statics();

@@ -94,7 +94,8 @@ struct Machine<'a> {
     /// What was stored in statics and escaped objects since unseen code last ran. It escapes when that next runs.
     within_reach: Vec<Value<'a>>,
     roots: FxHashSet<Root>,
-    unknown: Option<&'static str>,
+    /// The first reason why there can be no verdict, and the code that gave it.
+    unknown: Option<(&'static str, Place)>,
     expects_exception: bool,
     is_console_captured: bool,
 }

@@ -59,7 +59,7 @@ impl<'a> Machine<'a> {
         self.roots.insert(Root::Application);
         self.roots.extend(self.verbs_in_use().into_iter().map(Root::Requests));
         if self.phase == Phase::Body {
-            self.unknown = self.unknown.or(Some(reasons::UNFOLLOWED));
+            self.unknown = self.unknown.or(Some((reasons::UNFOLLOWED, call.place)));
         }
         let shared: Vec<Value<'a>> = self.beans.values().copied().chain(self.mock_objects()).collect();
         shared.into_iter().for_each(|value| self.escape(value));

@@ -69,7 +69,7 @@ impl Summary {
 
     pub fn ia_sentence(&self) -> Option<String> {
         let (rate, decided) = (self.ia_rate()? * 100.0, count(self.adequate + self.inadequate, "test"));
-        Some(format!("IA rate {rate:.1}%: inadequate assertions in {} of {decided} with a verdict", self.inadequate))
+        Some(format!("IA rate {rate:.1}%: state is left unchecked by {} of {decided} with a verdict", self.inadequate))
     }
 
     /// What the terminal and one-line formats end with.
