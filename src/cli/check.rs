@@ -91,9 +91,22 @@ pub fn run(args: &Args) -> Result<Status> {
         None => require_tests(&review)?,
     }
     let status = conclude(review, &analysis);
+    if status.is_ok() && trace.is_none() && scope == Scope::Gaps {
+        note_unproved(analysis.unproved_gaps());
+    }
     // The process is about to end, and freeing a large project piece by piece is a tenth of the run.
     std::mem::forget(analysis);
     status
+}
+
+/// Where tests start a whole application, source alone proves few gaps, and silence would read as a clean bill.
+fn note_unproved(statements: usize) {
+    if statements > 0 {
+        let statements = count(statements, "more statement");
+        note(&format!(
+            "{statements} may be unchecked; only `assertgap trace` can tell, as some tests cannot be followed"
+        ));
+    }
 }
 
 /// A clean result on no tests would hide a wrong folder or setting for ever.

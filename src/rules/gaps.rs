@@ -56,11 +56,27 @@ impl Analysis<'_> {
             .map(|(file, line, name)| (program[file].source.path.as_str(), line, name.unwrap_or_default().to_string()))
     }
 
+    /// How many statements of the selected code would be gaps, were it not for tests that could not be followed.
+    pub fn unproved_gaps(&self) -> usize {
+        let program = self.program();
+        let is_selected = |place: Place| self.project.selects(&program[place.file].source.path);
+        let lapses = self.cases.iter().flat_map(|case| &case.facts.lapses);
+        let unproved = lapses.filter(|lapse| is_selected(lapse.call) || is_selected(lapse.place));
+        let unproved = unproved.filter(|lapse| self.is_unnoticed(lapse) && self.may_run_unseen(lapse.place));
+        unproved.map(|lapse| lapse.place).collect::<FxHashSet<Place>>().len()
+    }
+
     fn is_gap(&self, lapse: &Lapse) -> bool {
-        let guards = self.guards();
-        !lapse.sites(self.program()).iter().any(|site| guards.noticed.contains(site))
-            && !self.methods_around(lapse.place).any(|method| guards.unseen.contains(method.index()))
+        self.is_unnoticed(lapse) && !self.may_run_unseen(lapse.place)
+    }
+
+    fn is_unnoticed(&self, lapse: &Lapse) -> bool {
+        !lapse.sites(self.program()).iter().any(|site| self.guards().noticed.contains(site))
             && !self.lets_go_at_the_end(lapse.place)
+    }
+
+    fn may_run_unseen(&self, place: Place) -> bool {
+        self.methods_around(place).any(|method| self.guards().unseen.contains(method.index()))
     }
 
     /// Dropping a reference as an object closes serves the garbage collector, and nobody tests for it.

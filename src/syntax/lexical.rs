@@ -70,7 +70,7 @@ mod tests {
 
     #[test]
     fn escaped_quotes_close_nothing() {
-        for literal in [r#""a\"b\\""#, r"'\''", r#"""""#, "\"\"\"\n\\\"\"\" \\\\\"\"\"", "\"\"\"\na\\\"\"\"\""] {
+        for literal in [r#""a\"b\\""#, r"'\''", "\"\"", "\"\"\"\n\\\"\"\" \\\\\"\"\"", "\"\"\"\na\\\"\"\"\""] {
             assert_eq!(quoted_length(format!("{literal} + \"c\"").as_bytes()), literal.len(), "{literal}");
         }
     }

@@ -74,7 +74,10 @@ impl<'a> Machine<'a> {
             let named = call.argument(0).text().map(|name| {
                 self.program
                     .class_ids()
-                    .filter(|&class| name.ends_with(self.program[class].decl.name.as_str()))
+                    .filter(|&class| {
+                        name.ends_with(self.program[class].decl.name.as_str())
+                            && self.program.binary_name(class) == name
+                    })
                     .map(Root::Class)
                     .collect::<Vec<_>>()
             });

@@ -30,3 +30,18 @@ fn an_unknown_name_gets_advice() {
         assert!(run.status == 2 && run.stderr.contains(advice), "{run:?}");
     }
 }
+
+#[test]
+fn what_could_not_be_followed_is_named_and_leads_to_a_trace() {
+    let project = Scratch::empty();
+    let lamp = "class Lamp { private int uses; boolean use() { uses++; return true; } int uses() { return uses; } }";
+    let tests = "import static org.junit.jupiter.api.Assertions.*; class LampTest {
+        @org.junit.jupiter.api.Test void own() { Lamp lamp = new Lamp(); assertTrue(lamp.use()); }
+        @org.junit.jupiter.api.Test void bought() { Lamp lamp = shop.Shop.buy(); assertTrue(lamp.use()); } }";
+    project.write("src/main/java/Lamp.java", lamp).write("src/test/java/LampTest.java", tests);
+    let explained = project.run(&["explain", "LampTest#bought"]).stdout;
+    assert!(explained.contains("because of lamp.use()  (LampTest.java:3)"), "{explained}");
+    let run = project.run(&["check"]);
+    assert!(run.status == 0 && run.stderr.contains("1 more statement may be unchecked"), "{run:?}");
+    assert_eq!(project.run(&["check", "--strict"]).stderr, "");
+}

@@ -105,3 +105,13 @@ fn services_are_followed() {
 fn only_gaps_are_reported_by_default() {
     run_page("tests/e2e/check/cases/gaps.md", &[]);
 }
+
+#[test]
+fn a_test_that_only_has_to_run_is_reported_only_when_strict() {
+    let page = "tests/e2e/check/cases/intent.md";
+    run_page(page, &[]);
+    let project = Scratch::empty();
+    lay_out(&sections(page)[1].1, &project, "");
+    let report = project.json(&["check", "--strict"]);
+    assert_eq!(report["findings"].as_array().unwrap().len(), report["tests"].as_array().unwrap().len());
+}

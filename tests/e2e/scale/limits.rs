@@ -67,3 +67,10 @@ fn a_long_call_cycle_and_an_endless_loop_are_unknown_or_harmless() {
         format!("int n = 0; {} n++; assertEquals(1, n);", "for (int i = 0; i < 70; i++) while (n >= 0)".repeat(20));
     assert_eq!(verdict(&check_beside_the_ledger(&[test_of(&loops)])), "unknown");
 }
+
+#[test]
+fn a_syntax_error_is_on_its_own_line_past_comments_and_imports() {
+    let text = "/* One\n two */\npackage a.b;\nimport c.D;\n// Five\nclass Big {\n  int a = ;\n}\n/* never closed.";
+    let skipped = &check_beside_the_ledger(&[("src/main/java/Big.java", text.into())])["skipped"];
+    assert!(skipped[0]["reason"].as_str().unwrap().starts_with("syntax error on line 7"), "{skipped}");
+}
