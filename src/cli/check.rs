@@ -85,6 +85,7 @@ pub fn run(args: &Args) -> Result<Status> {
         return triage::review_change(&project, change, scope, conclude);
     }
     let analysis = Analysis::new(&project, trace.as_ref().map(|loaded| &loaded.trace))?;
+    let analysis = if change.is_some() { analysis.for_a_change() } else { analysis };
     let mut review = Review::new(&project, &analysis, scope);
     match &change {
         Some(change) => review.keep_caused_with_trace(change)?,

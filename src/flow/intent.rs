@@ -8,7 +8,7 @@ use super::suite::TestClass;
 use super::summary::Writes;
 use super::vacuity::{is_unused, only_logs};
 use crate::library::{Mark, Role};
-use crate::resolve::{MethodId, Program};
+use crate::resolve::{Callee, MethodId, Program};
 use crate::syntax::lexical::comments;
 use crate::syntax::{Code, Literal, MethodKind, NodeId};
 
@@ -59,7 +59,9 @@ pub fn of(flow: &Flow<'_>, class: &TestClass, test: MethodId) -> Intent {
         || has_word(&own, "null empty") && scan.decl.nodes.iter().any(|node| is_nothing(&node.code))
     {
         Intent::Run
-    } else if drops_its_result(flow, &scan, class) || scan.decl.nodes.iter().any(|node| is_forgotten(&scan, &node.code))
+    } else if drops_its_result(flow, &scan, class)
+        || uses_only_libraries(&scan)
+        || scan.decl.nodes.iter().any(|node| is_forgotten(&scan, &node.code))
     {
         Intent::Check
     } else {
@@ -93,6 +95,15 @@ fn has_remark(program: &Program<'_>, test: MethodId) -> bool {
     comments(&text[start..span.end]).any(|comment| {
         let comment = comment.to_lowercase().replace('*', " ").split_whitespace().collect::<Vec<_>>().join(" ");
         REMARKS.split('|').any(|phrase| comment.contains(phrase))
+    })
+}
+
+fn uses_only_libraries(scan: &Scan<'_>) -> bool {
+    scan.decl.numbered_nodes().all(|(node, _)| {
+        let is_library = |callee: &Callee| callee.owner.is_some() && callee.class.is_none();
+        scan.resolved.ty(node).class().is_none()
+            && scan.resolved.field(node).is_none()
+            && scan.resolved.callee(node).is_none_or(is_library)
     })
 }
 

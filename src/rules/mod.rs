@@ -17,7 +17,7 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 
 use crate::error::Result;
-use crate::flow::{Assertions, DefUseGraph, Flow, Lapse, Step, StepKind, Test, TestClass, TestFacts};
+use crate::flow::{Assertions, DefUseGraph, Flow, Intent, Lapse, Step, StepKind, Test, TestClass, TestFacts};
 use crate::project::Project;
 use crate::resolve::{ClassId, Program};
 use crate::trace::Trace;
@@ -58,6 +58,13 @@ impl<'p> Analysis<'p> {
         cases.sort_by(|one, other| one.test.id.cmp(&other.test.id));
         let overlay = trace.map(|trace| traced::overlay(&flow, trace, &mut cases)).unwrap_or_default();
         Ok(Self { project, flow, cases, overlay, guards: OnceLock::new() })
+    }
+
+    /// In the review of a change the author is at hand, so a test without assertions must say that it only has to run.
+    pub fn for_a_change(mut self) -> Self {
+        let intents = self.cases.iter_mut().map(|case| &mut case.assertions.intent);
+        intents.filter(|intent| **intent == Intent::Unclear).for_each(|intent| *intent = Intent::Check);
+        self
     }
 
     pub fn program(&self) -> &Program<'p> {

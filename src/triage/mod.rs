@@ -55,7 +55,7 @@ impl<'a> Review<'a> {
     /// Keeps what a change causes, in a review that used a trace.
     pub fn keep_caused_with_trace(&mut self, change: &'a Change) -> Result<()> {
         let scope = self.scope;
-        let from_source = |project| Ok(Review::new(project, &Analysis::new(project, None)?, scope));
+        let from_source = |project| Ok(Review::new(project, &Analysis::new(project, None)?.for_a_change(), scope));
         let old_project = self.project.before(change);
         self.keep_caused_by(change, &from_source(&old_project)?, Some(&from_source(self.project)?));
         Ok(())

@@ -31,7 +31,7 @@ pub fn review_change<T>(
         let part = paths.as_ref().map(|paths| project.part(|path| paths.contains(path)));
         let (after, before) = (part.as_ref().unwrap_or(project), part.as_ref().unwrap_or(project).before(change));
         let (analysis, old_analysis) = rayon::join(|| Analysis::new(after, None), || Analysis::new(&before, None));
-        let (analysis, old_analysis) = (analysis?, old_analysis?);
+        let (analysis, old_analysis) = (analysis?.for_a_change(), old_analysis?.for_a_change());
         let mut review = Review::new(after, &analysis, scope);
         review.keep_caused_by(change, &Review::new(&before, &old_analysis, scope), None);
         let wider = match &paths {

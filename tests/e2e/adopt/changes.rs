@@ -26,6 +26,21 @@ fn a_new_or_edited_test_is_reported_and_its_old_neighbour_is_not() {
 }
 
 #[test]
+fn a_new_test_without_assertions_must_say_that_it_only_has_to_run() {
+    let scratch = shop(&[("adds", CHECKS_BOTH)]);
+    scratch.write("src/main/java/Door.java", "class Door { static void knock() {} }");
+    let with = |names: &[&str]| {
+        let test = |name| format!("@org.junit.jupiter.api.Test void {name}() {{ Door.knock(); }}\n");
+        format!("class DoorTest {{\n{}}}", names.iter().map(test).collect::<String>())
+    };
+    scratch.write("src/test/java/DoorTest.java", with(&["old"]));
+    let scratch = committed(scratch);
+    scratch.write("src/test/java/DoorTest.java", with(&["old", "knocks", "acceptsAKnock"]));
+    assert_causes(&scratch, &[], &["no-assertion knocks"]);
+    assert_eq!(scratch.run(&["check"]).status, 0);
+}
+
+#[test]
 fn deleting_the_only_check_of_a_write_opens_a_gap_in_another_file() {
     let scratch = shop(&[("adds", CHECKS_COUNT)]);
     scratch.write("src/test/java/shop/TotalTest.java", tests("TotalTest", &[("totals", CHECKS_BOTH)]));
