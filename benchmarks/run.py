@@ -14,7 +14,7 @@ from commands import DOWNLOADS, MAVEN, REPOSITORY, Command, Usage, Words, build,
 from subjects import POM, SUBJECTS, Subject, dependencies
 
 PMD = ["net.sourceforge.pmd:pmd-cli:7.20.0", "net.sourceforge.pmd:pmd-java:7.20.0"]
-MARATHON_ROUNDS = 300_000_000
+MARATHON_ROUNDS = 60_000_000
 
 
 @dataclass(frozen=True)
@@ -70,11 +70,11 @@ def marathon(bench: Bench) -> Iterator[Row]:
     git(folder, "init")
     Command([*MAVEN, "test-compile", "dependency:build-classpath", "-Dmdep.outputFile=jars"], folder).run()
     classes = f"target/classes:target/test-classes:{(folder / 'jars').read_text()}"
-    for heap in ["-Xmx64m", "-Xmx2g"]:
-        # Without Maven, the largest process is the test's own JVM.
-        java = ["java", heap, f"-Drounds={MARATHON_ROUNDS}", "-cp", classes, "org.junit.runner.JUnitCore"]
-        plain = Command([*java, "depot.Marathon"], folder)
-        yield bench.beside(heap, Command([bench.tool, "trace", "--", *plain.words], folder), "java", plain)
+    # Without Maven, the largest process is the test's own JVM.
+    java = ["java", "-Xmx64m", f"-Drounds={MARATHON_ROUNDS}", "-cp", classes, "org.junit.runner.JUnitCore"]
+    plain = Command([*java, "depot.Marathon"], folder)
+    traced = Command([bench.tool, "trace", "--", *plain.words], folder)
+    yield bench.beside(f"{MARATHON_ROUNDS:,} rounds", traced, "java", plain)
 
 
 def fix(bench: Bench) -> Iterator[Row]:

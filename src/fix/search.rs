@@ -104,7 +104,7 @@ fn differences<'a>(
     trial: Trial,
 ) -> std::result::Result<Vec<Candidate<'a>>, String> {
     let [intact, faulty] = trial?;
-    if let Some(obstacle) = obstacle(&intact, &faulty) {
+    if let Some(obstacle) = obstacle(site, &intact, &faulty) {
         return Err(obstacle.to_owned());
     }
     let mut candidates = Vec::new();
@@ -128,11 +128,15 @@ fn differences<'a>(
     }
 }
 
-fn obstacle(intact: &Observed, faulty: &Observed) -> Option<&'static str> {
+fn obstacle(site: &Site, intact: &Observed, faulty: &Observed) -> Option<&'static str> {
+    let is_partial = matches!(&site.finding.detail, Detail::Field(detail) if detail.partial);
     match (intact.outcome, faulty.outcome) {
         (None | Some(Outcome::Skipped), _) => Some("the build does not run the test"),
         (Some(Outcome::Failed), _) => {
             Some("the test fails when it runs apart from the others, or its observer is called")
+        }
+        (_, Some(Outcome::Failed)) if is_partial => {
+            Some("the test checks another run of this statement, and a proof cannot skip just one")
         }
         (_, Some(Outcome::Failed)) => Some("the test already fails without this statement"),
         _ if intact.visits.iter().all(Vec::is_empty) => {

@@ -125,3 +125,22 @@ fn a_kill_leaves_no_draft_in_the_project() {
     fix_until(&project, "Proving", |child| child.kill().unwrap());
     assert_eq!(git(&project, &["status", "--short"]), before);
 }
+
+#[test]
+fn a_partial_finding_is_left_with_its_own_reason() {
+    let project = Scratch::corpus("builds/small");
+    let test = "package shop;
+        public class AddTest {
+            @org.junit.Test
+            public void addsToBoth() {
+                Counter one = new Counter();
+                Counter other = new Counter();
+                one.add(2);
+                other.add(3);
+                org.junit.Assert.assertEquals(2, one.count());
+                org.junit.Assert.assertEquals(2, one.changes() + other.changes());
+            }
+        }";
+    let run = expect(1, &mut brisk(project.write(ADD_TEST, test), &["fix", "--strict", ADD_TEST]));
+    assert!(run.stdout.contains("the test checks another run of this statement"), "{run:#?}");
+}
