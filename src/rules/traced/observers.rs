@@ -8,7 +8,7 @@ use crate::resolve::FieldId;
 use crate::trace::{Event, EventKind, Trace};
 
 const CACHE_WORDS: [&str; 3] = ["cache", "memo", "pool"];
-const CACHE_TYPES: [&str; 3] = ["java.lang.ThreadLocal", "java.lang.ref.SoftReference", "java.lang.ref.WeakReference"];
+const CACHE_TYPES: [&str; 3] = ["ThreadLocal", "SoftReference", "WeakReference"];
 
 /// A class, a field, and a method through which a test was seen to write it: its name, and whether it takes nothing.
 pub(super) struct Writers<'a>(FxHashSet<(&'a str, &'a str, &'a str, bool)>);
@@ -46,7 +46,7 @@ impl Traced<'_> {
         let program = &self.flow.program;
         let name = program[field].decl.name.to_lowercase();
         let is_cache = CACHE_WORDS.iter().any(|word| name.contains(word))
-            || CACHE_TYPES.iter().any(|cache| program.field_type(field).is(cache));
+            || CACHE_TYPES.iter().any(|cache| program[field].decl.ty.name.ends_with(cache));
         is_cache && !self.trace.methods[event.entry as usize].descriptor.ends_with(")V")
     }
 

@@ -11,6 +11,7 @@ import org.hibernate.validator.messageinterpolation.ParameterMessageInterpolator
 public class Yard {
     private final String[] bays = {"van", "lorry"};
     private final String[] signCache = new String[2];
+    private final ThreadLocal<String> banner = new ThreadLocal<>();
     private final List<String> queue = new ArrayList<>();
     private final List<Crane> cranes = new ArrayList<>();
     private Validator inspector;
@@ -54,6 +55,17 @@ public class Yard {
 
     public String longSign() {
         return sign(signCache, 1);
+    }
+
+    public String banner() {
+        if (banner.get() == null) {
+            banner.set("Yard");
+        }
+        return "Yard";
+    }
+
+    public boolean hasBanner() {
+        return banner.get() != null;
     }
 
     private static String sign(String[] cache, int size) {

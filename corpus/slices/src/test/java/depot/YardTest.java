@@ -40,6 +40,7 @@ class YardTest {
     @Test
     void fillsACache() {
         assertEquals("Y0", yard.shortSign());
+        assertEquals("Yard", yard.banner());
     }
 
     @Test
