@@ -92,6 +92,8 @@ fn describe_error(node: Node<'_>, line: usize, text: &str) -> String {
         format!("syntax error on line {line}: `{}` is missing", node.kind())
     } else if text[node.byte_range()].contains(char::REPLACEMENT_CHARACTER) {
         format!("syntax error on line {line}, which may hold a name that is not saved as UTF-8")
+    } else if text[node.byte_range()].contains('\u{a0}') {
+        format!("syntax error on line {line}: a no-break space is not white space in Java")
     } else {
         format!("syntax error on line {line}")
     }
