@@ -1,15 +1,10 @@
-//! Branches, loops, jumps and handlers.
+//! Branches, jumps and handlers.
 
 use super::dependence::Use;
 use super::value::{Data, Value};
 use super::{Frame, Jump, Machine, Outcome};
 use crate::flow::summary::only_throws;
-use crate::syntax::{Case, Catch, Code, Name, NodeId, Try};
-
-/// A loop that is still going after this many rounds is finished in doubt.
-const MAX_ROUNDS: usize = 80;
-/// How often a loop of unknown length is run at most, waiting for its variables to settle.
-const MAX_WIDENING_ROUNDS: usize = 3;
+use crate::syntax::{Case, Catch, Code, NodeId, Try};
 
 impl<'a> Machine<'a> {
     pub fn control(&mut self, frame: &Frame<'a>, id: NodeId) -> Outcome<'a> {
@@ -38,18 +33,6 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// Runs a body an unknown number of times, perhaps none.
-    pub fn widen(&mut self, mut round: impl FnMut(&mut Self) -> Outcome<'a>) -> Outcome<'a> {
-        for count in 0..MAX_WIDENING_ROUNDS {
-            let before = self.widenings;
-            // The second round is where a write of the first one is read.
-            if self.maybe(&mut round)?.is_none() || count > 0 && self.widenings == before {
-                break;
-            }
-        }
-        Ok(Value::default())
-    }
-
     /// Runs code under a handler that catches everything, and gives what it threw, or null.
     pub fn catching(&mut self, run: impl FnOnce(&mut Self) -> Outcome<'a>) -> Outcome<'a> {
         self.handlers += 1;
@@ -60,7 +43,7 @@ impl<'a> Machine<'a> {
     }
 
     #[inline(always)]
-    fn condition(&mut self, frame: &Frame<'a>, condition: NodeId) -> Outcome<'a, Option<bool>> {
+    pub fn condition(&mut self, frame: &Frame<'a>, condition: NodeId) -> Outcome<'a, Option<bool>> {
         let value = self.eval(frame, condition)?;
         Ok(self.decide(value, self.place(frame, condition)))
     }
@@ -85,64 +68,6 @@ impl<'a> Machine<'a> {
             }
             None => self.either(side(Some(then)), side(otherwise)),
         }
-    }
-
-    fn repeat(&mut self, frame: &Frame<'a>, id: NodeId, label: Option<Name>) -> Outcome<'a> {
-        let round = move |machine: &mut Self, body: NodeId| {
-            machine.landing(
-                |jump| matches!(jump, Jump::Continue(target) if target.is_none() || *target == label),
-                |machine| machine.eval(frame, body),
-            )
-        };
-        let ends = |jump: &Jump<'a>| matches!(jump, Jump::Break(None));
-        match frame.decl.node(id).code {
-            Code::Loop { condition, body, update, tests_first } => self.landing(ends, |machine| {
-                let test = |machine: &mut Self| {
-                    condition.map_or(Ok(Some(true)), |condition| machine.condition(frame, condition))
-                };
-                let step = |machine: &mut Self| {
-                    round(machine, body).and_then(|done| update.map_or(Ok(done), |update| machine.eval(frame, update)))
-                };
-                if !tests_first {
-                    step(machine)?;
-                }
-                machine.while_loop(test, step)
-            }),
-            Code::ForEach { slot, source, body } => {
-                let (items, place) = (self.eval(frame, source)?, self.place(frame, source));
-                self.landing(ends, |machine| {
-                    machine.for_each(items, place, &mut |machine, item| {
-                        machine.declare(frame, slot, item);
-                        round(machine, body)
-                    })
-                })
-            }
-            // A counted loop is a block that ends with the loop itself.
-            Code::Block(ref steps) => steps.iter().try_fold(Value::default(), |_, &step| {
-                if frame.decl.node(step).span == frame.decl.node(id).span {
-                    self.repeat(frame, step, label)
-                } else {
-                    self.eval(frame, step)
-                }
-            }),
-            _ => self.eval(frame, id),
-        }
-    }
-
-    pub fn while_loop(
-        &mut self,
-        test: impl Fn(&mut Self) -> Outcome<'a, Option<bool>>,
-        mut step: impl FnMut(&mut Self) -> Outcome<'a>,
-    ) -> Outcome<'a> {
-        let mark = self.pending.len();
-        for round in 0.. {
-            match test(self)? {
-                Some(false) => return Ok(Value::default()),
-                Some(true) if round < MAX_ROUNDS && self.pending.len() == mark => step(self)?,
-                _ => break,
-            };
-        }
-        self.widen(|machine| step(machine).and_then(|done| test(machine).map(|_| done)))
     }
 
     fn switch(&mut self, frame: &Frame<'a>, selector: NodeId, cases: &[Case]) -> Outcome<'a> {

@@ -19,6 +19,7 @@ mod harness;
 mod heap;
 mod injection;
 mod jdk;
+mod loops;
 mod matchers;
 mod mocks;
 mod naming;

@@ -22,20 +22,22 @@ impl<'a> Machine<'a> {
                             visit(machine, item)
                         });
                     };
-                    for item in items {
+                    let mut pace = machine.pace();
+                    for (left, item) in (0..items.len()).rev().zip(items) {
                         // After a `break` that may have happened, each further round is in doubt of its own.
                         if machine.pending.len() == mark {
                             visit(machine, item).map(|_| ())?
                         } else {
                             machine.maybe(|machine| visit(machine, item)).map(|_| ())?
                         }
+                        machine.keep_pace(&mut pace, left)?;
                     }
                     Ok(Value::default())
                 }
                 None if source.data.is_known() => {
                     let iterator = machine.send(source, "iterator", &[], place)?;
                     let has_next = |machine: &mut Self| {
-                        machine.send(iterator, "hasNext", &[], place).map(|more| machine.decide(more, place))
+                        machine.send(iterator, "hasNext", &[], place).map(|more| (machine.decide(more, place), 0))
                     };
                     machine.while_loop(has_next, |machine| {
                         machine.send(iterator, "next", &[], place).and_then(|item| visit(machine, item))
