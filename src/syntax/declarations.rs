@@ -132,10 +132,10 @@ impl Lowering {
 
     fn method(&mut self, branch: Branch<'_>, kind: MethodKind, parameters: Option<Branch<'_>>) {
         let Some(name) = branch.field("name") else { return };
-        let mut result = branch.field("type").map_or(TypeName::plain("void"), type_name);
+        let mut result = branch.field("type").map_or_else(|| TypeName::plain("void"), type_name);
         result.dimensions = result.dimensions.saturating_add(dimensions(branch));
         let declaration = MethodDecl {
-            name: if kind == MethodKind::Constructor { "new".into() } else { name.name() },
+            name: if kind == MethodKind::Constructor { *NEW } else { name.name() },
             kind,
             modifiers: self.member_modifiers(branch),
             type_parameters: type_parameters(branch),

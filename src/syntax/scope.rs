@@ -10,6 +10,8 @@ pub struct Lowering {
     /// The method that receives nodes.
     pub method: Option<u32>,
     visible: Vec<Visible>,
+    /// Methods are lowered into this and copied out, as growing each one's own list would leave holes all over the heap.
+    spare: Vec<Node>,
 }
 
 struct Visible {
@@ -20,7 +22,7 @@ struct Visible {
 
 impl Lowering {
     pub fn new(unit: Unit) -> Self {
-        Self { unit, class: None, method: None, visible: Vec::new() }
+        Self { unit, class: None, method: None, visible: Vec::new(), spare: Vec::with_capacity(256) }
     }
 
     pub fn file(mut self, root: Branch<'_>) -> Unit {
@@ -35,8 +37,11 @@ impl Lowering {
         let (index, span) = (self.unit.methods.len() as u32, declaration.span);
         self.unit.methods.push(MethodDecl { class: self.class.unwrap_or_default(), ..declaration });
         let enclosing = self.method.replace(index);
+        self.current().nodes = std::mem::take(&mut self.spare);
         self.scoped(span, fill);
-        self.current().nodes.shrink_to_fit();
+        let mut lowered = std::mem::take(&mut self.current().nodes);
+        self.current().nodes = lowered.drain(..).collect();
+        self.spare = lowered;
         self.method = enclosing;
         index
     }

@@ -74,11 +74,12 @@ impl<'a> Machine<'a> {
         let mut sites: Vec<Site> =
             places.into_iter().map(|(place, field)| Site::at(self.program, place, field)).collect();
         sites.sort_unstable();
+        sites.dedup();
         sites
     }
 
     fn checks(&self) -> Vec<Check> {
-        let mut seen = FxHashSet::default();
+        let mut seen = FxHashSet::with_capacity_and_hasher(self.writes.len().min(48), Default::default());
         let check = |write: &Write| {
             let (node, place) = (self.dependences.node(write.node), write.place?);
             let call = self.entries[write.entry?].call;

@@ -4,13 +4,16 @@ use super::calls::Call;
 use super::heap::ObjectId;
 use super::value::{Data, Value};
 use super::{Activation, Entry, Frame, Jump, Machine, Outcome, Variable, reasons};
-use crate::resolve::MethodId;
+use crate::resolve::{Meaning, MethodId};
 use crate::syntax::{Code, MethodKind, NodeId};
 
 pub const MAX_DEPTH: usize = 48;
 
 /// How many of a test's steps one call into production code may take.
 const MAX_CALL_STEPS: u32 = 4_000;
+
+/// What the three nodes of a getter cost in doubt.
+const GETTER_STEPS: u32 = 6;
 
 impl<'a> Machine<'a> {
     #[inline(always)]
@@ -48,6 +51,9 @@ impl<'a> Machine<'a> {
 
     fn run_method(&mut self, method: MethodId, this: Option<ObjectId>, call: &Call<'a>) -> Outcome<'a> {
         let decl = &self.program[method].decl;
+        if let Some(value) = this.filter(|_| decl.nodes.len() == 3).and_then(|this| self.get_in_place(method, this)) {
+            return Ok(value);
+        }
         let recurs = !self.is_certain() && self.stack.iter().filter(|active| active.method == method).count() > 1;
         let Some(body) = decl.body().filter(|_| self.stack.len() < MAX_DEPTH && !recurs) else {
             return self.unfollowed(&[method], &Call { receiver: this.map(Value::from), ..call.clone() });
@@ -71,6 +77,21 @@ impl<'a> Machine<'a> {
             }
         }
         ended
+    }
+
+    /// A third of all calls are of a plain getter, which needs no frame unless it is where the test enters production code.
+    #[inline(always)]
+    fn get_in_place(&mut self, method: MethodId, this: ObjectId) -> Option<Value<'a>> {
+        let (program, decl) = (self.program, &self.program[method].decl);
+        let Code::Return(Some(name)) = decl.nodes[1].code else { return None };
+        let Meaning::Field { field, through, is_static: false } = *program.resolved(method).meaning(name) else {
+            return None;
+        };
+        let is_plain = decl.arity == 0 && through == Some(program[method].class) && self.steps_left > GETTER_STEPS;
+        (is_plain && (self.entry.is_some() || program.is_test_code(method))).then(|| {
+            self.steps_left -= if self.is_certain() { GETTER_STEPS / 2 } else { GETTER_STEPS };
+            self.load_from(this, field).converted(program.signature(method).result)
+        })
     }
 
     /// Most methods end with their only `return`, which then needs no jump. Without one the result is unset.

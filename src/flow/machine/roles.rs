@@ -90,7 +90,7 @@ impl<'a> Machine<'a> {
     pub fn call_inherited(&mut self, object: ObjectId, call: &Call<'a>) -> Outcome<'a> {
         let (program, Some(class)) = (self.program, self.class_of(object)) else { return self.call_library(call) };
         let constant = self.instance(object).and_then(|instance| instance.constant);
-        let is_plain = !has_callbacks(program, class);
+        let is_plain = || !has_callbacks(program, class);
         Ok(match (call.name.as_str(), &call.arguments[..], constant) {
             ("name" | "toString", [], Some(field)) => Data::Text(program[field].decl.name.as_str()).into(),
             ("ordinal", [], Some(field)) => {
@@ -99,14 +99,14 @@ impl<'a> Machine<'a> {
             ("equals", &[other], _) => self.default_equals(object, other, call.place, 4)?,
             ("hashCode" | "toString", [], _)
                 if program[class].decl.has_value_equality
-                    || !program[class].decl.modifiers.annotations.is_empty() && is_plain =>
+                    || !program[class].decl.modifiers.annotations.is_empty() && is_plain() =>
             {
                 self.expose(object.into(), Use::Steered, call.place);
                 Data::Present.into()
             }
-            ("hashCode" | "toString" | "notify" | "notifyAll", [], _) if is_plain => Data::Present.into(),
+            ("hashCode" | "toString" | "notify" | "notifyAll", [], _) if is_plain() => Data::Present.into(),
             ("clone", [], _)
-                if is_plain
+                if is_plain()
                     || program[class]
                         .library_supertypes
                         .iter()

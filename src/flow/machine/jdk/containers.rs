@@ -1,5 +1,7 @@
 //! What all containers share: changing one, and losing track of its exact contents.
 
+use smallvec::SmallVec;
+
 use super::super::heap::{Body, Container, ObjectId, Shape};
 use super::super::state::Change;
 use super::super::value::{Data, Value};
@@ -112,11 +114,15 @@ impl<'a> Machine<'a> {
         place: Place,
     ) -> Outcome<'a, (Found, Value<'a>)> {
         let Some(container) = self.container(object) else { return Ok((Found::Unknown, wanted)) };
-        let (candidates, is_exact) =
-            (if container.is_map() { container.keys.clone() } else { container.items.clone() }, container.is_exact);
+        let candidates = SmallVec::<[Value<'a>; 32]>::from_slice(if container.is_map() {
+            &container.keys
+        } else {
+            &container.items
+        });
+        let is_exact = container.is_exact;
         let mut read = self.dependences.mix(container_state(&self[object].body), wanted);
         let mut found = if is_exact { Found::Absent } else { Found::Unknown };
-        for (position, candidate) in candidates.into_iter().enumerate() {
+        for (position, &candidate) in candidates.iter().enumerate() {
             let equal = self.equals(wanted, candidate, place)?;
             read = self.dependences.mix(read, equal);
             match equal.truth() {
@@ -136,11 +142,16 @@ impl<'a> Machine<'a> {
             return;
         };
         let keys = if container.is_map() { &container.keys } else { &container.items };
+        if matches!(container.shape, Shape::Of(Kind::List)) {
+            return;
+        }
         let mut order: Vec<usize> = (0..keys.len()).collect();
         match container.shape {
             Shape::Of(Kind::HashSet | Kind::HashMap) => {
                 let buckets = (keys.len() * 4).div_ceil(3).next_power_of_two().max(16) as u32;
-                order.sort_by_key(|&index| hash_code(keys[index].data).map(|hash| (hash ^ (hash >> 16)) % buckets));
+                order.sort_by_cached_key(|&index| {
+                    hash_code(keys[index].data).map(|hash| (hash ^ (hash >> 16)) % buckets)
+                });
             }
             Shape::Of(Kind::SortedSet | Kind::SortedMap)
                 if keys.iter().all(|key| key.text().is_some() || key.integer().is_some()) =>

@@ -93,7 +93,7 @@ impl<'a> Machine<'a> {
 
     /// The items of any iterable, if they are exact, and else one that joins them all. The value depends on which they are.
     pub(super) fn gather(&mut self, source: Value<'a>, place: Place) -> Outcome<'a, (Vec<Value<'a>>, bool)> {
-        let (mut items, mut is_exact, doubt) = (Vec::new(), true, self.doubt);
+        let (mut items, mut is_exact, doubt) = (Vec::with_capacity(32), true, self.doubt);
         self.for_each(source, place, &mut |machine, item| {
             is_exact &= machine.doubt == doubt;
             items.push(item);

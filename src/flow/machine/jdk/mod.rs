@@ -18,14 +18,14 @@ use super::heap::{Body, Container, ObjectId, Part, Shape};
 use super::value::{Data, Value};
 use super::{Machine, Outcome};
 use crate::library::{Kind, Role};
-use crate::resolve::Type;
+use crate::resolve::{Base, Type};
 
 /// None when there is no model of the call.
 type Modelled<'a> = Outcome<'a, Option<Value<'a>>>;
 
 impl<'a> Machine<'a> {
     pub fn new_library_object(&mut self, call: &Call<'a>) -> Outcome<'a> {
-        let ty = Type::library(call.owner());
+        let ty: Type = Base::Library(call.callee.owner.unwrap_or_default()).into();
         let modelled = match (self.program.library.kind(call.owner()), call.owner()) {
             (Some(Kind::Builder), _) => Some(self.new_builder(ty, call)?),
             (Some(Kind::Atomic), _) => Some(self.new_atomic(ty, call)),

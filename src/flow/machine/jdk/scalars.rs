@@ -6,7 +6,7 @@ use super::super::{Machine, Outcome, numbers};
 use super::Modelled;
 use super::containers::hash_code;
 use crate::library::Role;
-use crate::resolve::{Primitive, Type};
+use crate::resolve::Primitive;
 use crate::syntax::{Operator, Unary};
 
 impl<'a> Machine<'a> {
@@ -55,7 +55,7 @@ impl<'a> Machine<'a> {
 
     pub(super) fn call_scalar_static(&mut self, call: &Call<'a>) -> Modelled<'a> {
         let (first, second) = (call.argument(0), call.argument(1));
-        let (owner, boxed) = (call.owner().trim_start_matches("java.lang."), Type::library(call.owner()).unboxed());
+        let (owner, boxed) = (call.owner().trim_start_matches("java.lang."), Primitive::of_box(call.owner()));
         let order = numbers::compare(first.data, second.data);
         let data = match (owner, call.name.as_str(), call.arguments.len(), boxed) {
             ("String", "valueOf", 1, _) if self.is_char_array(first) => return Ok(Some(self.text_of_array(first))),
