@@ -95,7 +95,7 @@ pub fn run(args: &Args) -> Result<Status> {
     if status.is_ok() && trace.is_none() && scope == Scope::Gaps {
         note_unproved(analysis.unproved_gaps());
     }
-    // The process is about to end, and freeing a large project piece by piece is a tenth of the run.
+    // The process is about to end, and freeing a large project piece by piece takes long.
     std::mem::forget(analysis);
     status
 }

@@ -141,12 +141,14 @@ impl Analysis<'_> {
             groups.push(remote);
             groups.retain(|roots| roots.iter().any(|root| !matches!(root, Root::Instance(_))));
             let reached = groups.into_par_iter().map(|roots| self.flow.reachable(roots.into_iter()));
-            let unseen = reached.reduce(FixedBitSet::new, |mut all, more| {
+            let union = |mut all: FixedBitSet, more| {
                 all.union_with(&more);
                 all
-            });
+            };
             let noticed = self.cases.iter().flat_map(|case| &case.facts.noticed).chain(&self.overlay.noticed);
-            Guards { noticed: noticed.copied().collect(), unseen }
+            let (noticed, unseen) =
+                rayon::join(|| noticed.copied().collect(), || reached.reduce(FixedBitSet::new, union));
+            Guards { noticed, unseen }
         })
     }
 

@@ -55,7 +55,7 @@ impl<'p> Analysis<'p> {
         let flow = Flow::new(Program::new(project)?);
         let mut cases: Vec<Case> =
             flow.test_classes().into_par_iter().with_max_len(1).flat_map_iter(|class| cases(&flow, class)).collect();
-        cases.sort_by(|one, other| one.test.id.cmp(&other.test.id));
+        cases.par_sort_by(|one, other| one.test.id.cmp(&other.test.id));
         let overlay = trace.map(|trace| traced::overlay(&flow, trace, &mut cases)).unwrap_or_default();
         Ok(Self { project, flow, cases, overlay, guards: OnceLock::new() })
     }
@@ -76,8 +76,12 @@ impl<'p> Analysis<'p> {
             Scope::Strict => self.cases.iter().map(|case| case.facts.lapses.iter().collect()).collect(),
             Scope::Gaps => self.gaps(),
         };
-        let mut findings: Vec<Finding> =
-            self.cases.iter().zip(&shown).flat_map(|(case, lapses)| self.judge(case).findings(lapses, scope)).collect();
+        let mut findings: Vec<Finding> = self
+            .cases
+            .par_iter()
+            .zip(&shown)
+            .flat_map_iter(|(case, lapses)| self.judge(case).findings(lapses, scope))
+            .collect();
         findings.sort_by(|one, other| {
             (&one.location.path, one.location.line, &one.test).cmp(&(
                 &other.location.path,
@@ -87,7 +91,7 @@ impl<'p> Analysis<'p> {
         });
         let mut skipped = [&self.project.skipped[..], &self.program().skipped].concat();
         skipped.sort_by(|one, other| one.path.cmp(&other.path));
-        let mut tests: Vec<TestResult> = self.cases.iter().map(|case| self.judge(case).result()).collect();
+        let mut tests: Vec<TestResult> = self.cases.par_iter().map(|case| self.judge(case).result()).collect();
         // Overloads, and modules that repeat a class name, share an id. The worst verdict stands for them.
         tests.sort_by(|one, other| {
             (&one.id, &one.location.path, other.verdict == Verdict::Inadequate).cmp(&(
