@@ -11,7 +11,7 @@ use super::oracles::{Helper, MethodOracles, Scan};
 use super::suite::{self, Test, TestClass};
 use super::vacuity::Fault;
 use crate::library::Mark;
-use crate::resolve::{Base, ClassId, MethodId, Place, Program};
+use crate::resolve::{Base, ClassId, FileId, MethodId, Place, Program};
 use crate::syntax::MethodKind;
 
 #[derive(Debug, Default, Clone)]
@@ -29,6 +29,8 @@ type Methods = SmallVec<[MethodId; 4]>;
 
 pub struct OracleIndex {
     by_method: Vec<OnceLock<Box<MethodOracles>>>,
+    /// The production files that declare an `AssertionError` of their own.
+    test_kits: Vec<FileId>,
 }
 
 /// What the methods that some roots lead to hold together.
@@ -48,7 +50,15 @@ pub struct Surroundings {
 
 impl OracleIndex {
     pub fn new(program: &Program<'_>) -> Self {
-        Self { by_method: program.method_ids().map(|_| OnceLock::new()).collect() }
+        let is_failure = |&class: &ClassId| {
+            !program.is_test_class(class)
+                && program[class]
+                    .library_supertypes
+                    .iter()
+                    .any(|name| name.contains("Assertion") && name.ends_with("Error"))
+        };
+        let test_kits = program.class_ids().filter(is_failure).map(|class| program[class].file).collect();
+        Self { by_method: program.method_ids().map(|_| OnceLock::new()).collect(), test_kits }
     }
 
     pub fn surroundings(&self, program: &Program<'_>, class: &TestClass) -> Surroundings {
@@ -95,6 +105,7 @@ impl OracleIndex {
         }
         assertions.may_have_more |= test.has_declared_oracle
             || starts_application
+            || assertions.sound.is_empty() && self.uses_a_test_kit(program, test.method)
             || assertions.sound.is_empty() && intent::says_that_nothing_is_thrown(&decl.name)
             || class.has_strict_stubs && (stubs || around.setup.stubs)
             || !around.setup.assertions.sound.is_empty()
@@ -106,6 +117,17 @@ impl OracleIndex {
                 .flat_map(|&instance| &program[instance].library_supertypes)
                 .any(|name| program.is_unreadable(name));
         assertions
+    }
+
+    /// A project that ships a test library tests it with itself, and any call into its package may assert.
+    fn uses_a_test_kit(&self, program: &Program<'_>, test: MethodId) -> bool {
+        let mut called =
+            program[test].decl.numbered_nodes().filter_map(|(node, _)| program.resolved(test).callee(node)?.class);
+        called.any(|class| {
+            let package = program[program[class].file].package;
+            !program.is_test_class(class)
+                && self.test_kits.iter().any(|&kit| package.starts_with(program[kit].package.as_str()))
+        })
     }
 
     fn gather(&self, program: &Program<'_>, class: &TestClass, roots: Vec<Helper>) -> Gathered {

@@ -8,9 +8,9 @@ use super::suite::TestClass;
 use super::summary::Writes;
 use super::vacuity::{is_unused, only_logs};
 use crate::library::{Mark, Role};
-use crate::resolve::{Callee, MethodId, Program};
+use crate::resolve::{Callee, ClassId, MethodId, Program};
 use crate::syntax::lexical::comments;
-use crate::syntax::{Code, Literal, MethodKind, NodeId};
+use crate::syntax::{Code, Literal, MethodKind, NodeId, TypeName};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Intent {
@@ -27,14 +27,16 @@ const NOT_THROWING: &str =
 
 const REMARKS: &str = "not throw|n't throw|no exception|without exception|without throwing|was throwing|not fail|\
     n't fail|not error|blow up|dummy|not crash|no error|without error|no-op|noop|do nothing|nothing to|should pass|should succeed|\
-    must complete|infinite loop|smoke test";
+    must complete|infinite loop|smoke test|issue ";
 
 /// The starts of words in the name of a test, or of its class, that is there for its time or its load.
 const EXERCISES: &str = "bench performance speed stress smoke dummy";
 
-/// The starts of words in the name of a test that is about an input being accepted, or about a crash in the past.
-const ACCEPTANCES: &str = "succe pass allow accept support handle tolerat safe construct instantia nothing infinite \
-    leak deadlock bug issue jira regression";
+/// Likewise, for a test that repeats a crash of the past.
+const CRASHES: &str = "bug issue jira regression infinite deadlock";
+
+/// Likewise, for a test that is about an input being accepted.
+const ACCEPTANCES: &str = "succe pass allow accept support handle tolerat safe construct instantia nothing leak";
 
 pub fn says_that_nothing_is_thrown(name: &str) -> bool {
     let name = name.to_lowercase().replace('_', "");
@@ -45,7 +47,14 @@ pub fn of(flow: &Flow<'_>, class: &TestClass, test: MethodId) -> Intent {
     let program = &flow.program;
     let scan = Scan { program, decl: &program[test].decl, resolved: program.resolved(test) };
     let (own, of_class) = (words(&scan.decl.name), words(&program[class.class].decl.name));
-    if has_word(&own, EXERCISES) || has_word(&of_class, EXERCISES) || has_remark(program, test) {
+    let is_example = of_class.last().is_some_and(|word| word.starts_with("example"));
+    if has_word(&own, EXERCISES)
+        || has_word(&of_class, EXERCISES)
+        || has_word(&own, CRASHES)
+        || is_example
+        || is_specimen(program, class.class)
+        || has_remark(program, test)
+    {
         Intent::Run
     } else if scan.decl.nodes.len() == 1
         || stubs_an_answer(&scan)
@@ -53,7 +62,7 @@ pub fn of(flow: &Flow<'_>, class: &TestClass, test: MethodId) -> Intent {
     {
         Intent::Check
     } else if has_word(&own, ACCEPTANCES)
-        || has_word(&of_class, "bug issue jira regression")
+        || has_word(&of_class, CRASHES)
         || has_issue_number(&own)
         || has_issue_number(&of_class)
         || has_word(&own, "null empty") && scan.decl.nodes.iter().any(|node| is_nothing(&node.code))
@@ -85,6 +94,16 @@ fn has_word(words: &[String], starts: &str) -> bool {
 /// As in `testLang1292`.
 fn has_issue_number(words: &[String]) -> bool {
     words.len() <= 4 && words.iter().any(|word| word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_digit()))
+}
+
+/// A nested class that the tests around it use as their input, as the tests of a JUnit extension do.
+fn is_specimen(program: &Program<'_>, class: ClassId) -> bool {
+    let Some(outer) = program[class].outer else { return false };
+    let name = program[class].decl.name;
+    let mut nodes = program[outer].methods.iter().flat_map(|&method| &program[method].decl.nodes);
+    nodes.any(
+        |node| matches!(node.code, Code::New { ty, .. } | Code::ClassLiteral(TypeName { name: ty, .. }) if ty == name),
+    )
 }
 
 /// Whether a comment in the test, or the one before it, says that it only has to run.

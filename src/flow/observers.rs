@@ -96,8 +96,14 @@ impl Flow<'_> {
     fn can_read(&self, view: View, field: FieldId) -> bool {
         let (program, owner) = (&self.program, self.program[field].class);
         program.is_visible(view.viewer, owner, program[field].decl.modifiers.visibility)
-            && (view.declared.is_unknown()
+            && (view.declared.is_unknown() && self.can_name(view, owner)
                 || view.declared.class().is_some_and(|declared| program.inherits(declared, owner)))
+    }
+
+    /// Whether the test could declare a variable of the class.
+    fn can_name(&self, view: View, class: ClassId) -> bool {
+        let decl = &self.program[class].decl;
+        decl.within.is_none() && self.program.is_visible(view.viewer, class, decl.modifiers.visibility)
     }
 
     fn can_call(&self, view: View, method: MethodId) -> bool {
@@ -113,7 +119,14 @@ impl Flow<'_> {
                 library_reads(&owner)
                     && decl.modifiers.annotations.iter().any(|annotation| annotation.name == "Override")
             }
-            _ => true,
+            _ => {
+                let declares = |class: ClassId| {
+                    program[class].declared(decl.name).iter().any(|&base| program.overrides(method, base))
+                };
+                self.can_name(view, view.class)
+                    || program[view.class].ancestors.iter().any(|&class| self.can_name(view, class) && declares(class))
+                    || program[view.class].library_supertypes.iter().any(|owner| library_reads(owner))
+            }
         };
         (is_declared || decl.name == "toString" && decl.arity == 0)
             && program.is_visible(view.viewer, program[method].class, decl.modifiers.visibility)

@@ -11,10 +11,13 @@ use super::diagnostic::{Diagnostic, Site};
 use super::summary::Summary;
 use super::text::{count, line_around, printable};
 use crate::project::{Level, Project};
+use crate::rules::Rule;
 use crate::triage::Review;
 
 const WIDTH: usize = 120;
 const MAX_SITES: usize = 4;
+/// A longer run of tests without assertions is one problem, so only the first is drawn.
+const MAX_ALIKE: usize = 3;
 /// Longer lines are generated or minified, and drawing them would help nobody.
 const MAX_LINE_BYTES: usize = 400;
 /// Statements this many lines apart, or fewer, share one excerpt.
@@ -26,17 +29,25 @@ pub fn render(review: &Review, diagnostics: &[Diagnostic], in_colour: bool) -> S
         .with_width(WIDTH)
         .with_break_words(false)
         .without_primary_span_start();
-    let mut text: String = diagnostics.iter().map(|diagnostic| draw(&handler, review.project, diagnostic)).collect();
+    let are_alike = |one: &Diagnostic, next: &Diagnostic| {
+        [one.rule, next.rule] == [Rule::NoAssertion; 2] && one.location.path == next.location.path
+    };
+    let mut text = String::new();
+    for alike in diagnostics.chunk_by(are_alike) {
+        let (in_full, rest) = alike.split_at(if alike.len() > MAX_ALIKE { 1 } else { alike.len() });
+        text.extend(in_full.iter().map(|diagnostic| draw(&handler, review.project, diagnostic)));
+        text += &list(&handler, rest);
+    }
     text.extend(Summary::of(review, diagnostics).lines(review).iter().map(|line| printable(line) + "\n"));
     text
 }
 
 /// miette draws one file for a diagnostic, so the heading, each excerpt and the help are drawn apart and joined.
 fn draw(handler: &GraphicalReportHandler, project: &Project, diagnostic: &Diagnostic) -> String {
-    let severity = if diagnostic.level == Level::Error { Severity::Error } else { Severity::Warning };
     let lines = |texts: Vec<String>| texts.iter().map(|text| printable(text)).collect::<Vec<_>>().join("\n");
-    let heading =
-        MietteDiagnostic::new(lines(diagnostic.messages())).with_severity(severity).with_code(title(diagnostic));
+    let heading = MietteDiagnostic::new(lines(diagnostic.messages()))
+        .with_severity(severity(diagnostic))
+        .with_code(title(diagnostic));
     let mut text = drawn(handler, &heading).replacen("\n\n", "\n", 1);
     text += &excerpt(handler, project, &[Site { location: diagnostic.location, label: diagnostic.label() }]);
     let sites = diagnostic.sites();
@@ -55,6 +66,23 @@ fn draw(handler: &GraphicalReportHandler, project: &Project, diagnostic: &Diagno
         text += "\n";
     }
     text + "\n"
+}
+
+fn list(handler: &GraphicalReportHandler, diagnostics: &[Diagnostic]) -> String {
+    if diagnostics.is_empty() {
+        return String::new();
+    }
+    let names = diagnostics.iter().map(|diagnostic| {
+        let name = diagnostic.findings[0].test.rsplit('#').next().unwrap_or_default();
+        format!("{name}:{}", diagnostic.location.line)
+    });
+    let (number, names) = (diagnostics.len(), names.collect::<Vec<_>>().join(", "));
+    let sentence = printable(&format!("{number} more tests in that file check nothing: {names}"));
+    drawn(handler, &MietteDiagnostic::new(sentence).with_severity(severity(&diagnostics[0]))) + "\n"
+}
+
+fn severity(diagnostic: &Diagnostic) -> Severity {
+    if diagnostic.level == Level::Error { Severity::Error } else { Severity::Warning }
 }
 
 fn title(diagnostic: &Diagnostic) -> String {

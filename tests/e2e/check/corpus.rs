@@ -59,3 +59,14 @@ fn a_team_can_name_its_own_assertions_and_describe_its_own_library() {
     project.write("acme.toml", "version = 1\n[[types]]\nnames = ['com.acme.Rules']\nmethods.begin = ['ensure*']");
     assert!(project.run(&["check"]).stdout.contains("vacuous-assertion"));
 }
+
+#[test]
+fn a_file_of_tests_without_assertions_is_drawn_once() {
+    let tests: String = (1..=5).map(|number| format!("@org.junit.jupiter.api.Test void t{number}() {{}}\n")).collect();
+    let project = Scratch::empty();
+    let text = project.write("src/test/java/T.java", format!("class T {{\n{tests}}}")).run(&["check"]).stdout;
+    assert_eq!(text.matches("checks nothing").count(), 1, "{text}");
+    assert!(
+        text.contains("4 more tests in that file check nothing: t2:3, t3:4, t4:5, t5:6") && text.contains("5 findings")
+    );
+}
