@@ -1,8 +1,8 @@
-; The package and the imports of a file. Only children of the root are tried.
+; The package and the imports of a file, among which `fix` adds its own.
 
-(package_declaration [(identifier) (scoped_identifier)] @package)
+(package_declaration [(identifier) (scoped_identifier)] @name) @package
 
 (import_declaration
   "static"? @static
-  [(identifier) (scoped_identifier)] @import
-  (asterisk)? @wildcard)
+  [(identifier) (scoped_identifier)] @name
+  (asterisk)? @wildcard) @import

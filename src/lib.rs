@@ -3,6 +3,7 @@
 //! Data flows down this list of modules, and each imports only from those above it.
 
 mod error;
+mod parallel;
 
 mod project;
 

@@ -7,10 +7,10 @@ use std::sync::{PoisonError, RwLock};
 
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
-use ustr::Ustr;
 
 use crate::error::{Error, Result};
 use crate::project::Settings;
+use crate::syntax::Name;
 pub use role::{Kind, Mark, Message, Role};
 
 const VERSION: u32 = 1;
@@ -34,7 +34,7 @@ pub struct Library {
     by_pattern: Vec<(String, usize)>,
     marks: FxHashMap<String, Vec<Mark>>,
     /// What `best_method` has said, by owner and name. Working it out tries every pattern.
-    answers: RwLock<FxHashMap<(Ustr, Ustr), Option<Ranked>>>,
+    answers: RwLock<FxHashMap<(Name, Name), Option<Ranked>>>,
 }
 
 /// Facts, after how specific their pattern is, whether their owner is named exactly, and their entry.
@@ -45,7 +45,7 @@ pub struct MethodFacts {
     pub role: Role,
     pub message: Message,
     /// The type whose facts hold for a call on the result.
-    pub returns: Option<Ustr>,
+    pub returns: Option<Name>,
 }
 
 /// One fact, flattened for the agent. `*` in `owner` and `method` stands for any text.
@@ -154,7 +154,7 @@ impl Library {
     }
 
     fn best_method(&self, owner: &str, name: &str) -> Option<Ranked> {
-        let key = (Ustr::from(owner), Ustr::from(name));
+        let key = (Name::from(owner), Name::from(name));
         let known = self.answers.read().unwrap_or_else(PoisonError::into_inner).get(&key).copied();
         known.unwrap_or_else(|| {
             let found = self.search(owner, name);
@@ -173,7 +173,7 @@ impl Library {
             })
             .max()?;
         let entry = &self.entries[rank.2];
-        Some((rank, MethodFacts { role, message: entry.message, returns: entry.returns.as_deref().map(Ustr::from) }))
+        Some((rank, MethodFacts { role, message: entry.message, returns: entry.returns.as_deref().map(Name::from) }))
     }
 
     fn add_file(&mut self, path: &str, text: &str) -> Result<()> {

@@ -4,6 +4,7 @@ use rayon::prelude::*;
 
 use super::*;
 use crate::error::Result;
+use crate::parallel::map_largest_first;
 use crate::project::Project;
 use crate::syntax::{self, Unit};
 
@@ -14,10 +15,7 @@ impl<'p> Program<'p> {
     pub fn new(project: &'p Project) -> Result<Self> {
         let (library, units) = rayon::join(
             || Library::new(&project.settings),
-            || {
-                syntax::prepare();
-                project.sources.par_iter().with_max_len(1).map(|source| syntax::lower(&source.text)).collect::<Vec<_>>()
-            },
+            || map_largest_first(&project.sources, |source| source.text.len(), |source| syntax::lower(&source.text)),
         );
         let mut program = Self {
             library: library?,

@@ -18,6 +18,7 @@ use rayon::prelude::*;
 
 use crate::error::Result;
 use crate::flow::{Assertions, DefUseGraph, Flow, Intent, Lapse, Step, StepKind, Test, TestClass, TestFacts};
+use crate::parallel::map_largest_first;
 use crate::project::Project;
 use crate::resolve::{ClassId, Program};
 use crate::trace::Trace;
@@ -53,8 +54,8 @@ struct Case {
 impl<'p> Analysis<'p> {
     pub fn new(project: &'p Project, trace: Option<&Trace>) -> Result<Self> {
         let flow = Flow::new(Program::new(project)?);
-        let mut cases: Vec<Case> =
-            flow.test_classes().into_par_iter().with_max_len(1).flat_map_iter(|class| cases(&flow, class)).collect();
+        let by_class = map_largest_first(flow.test_classes(), |class| class.tests.len(), |class| cases(&flow, class));
+        let mut cases: Vec<Case> = by_class.into_iter().flatten().collect();
         cases.par_sort_by(|one, other| one.test.id.cmp(&other.test.id));
         let overlay = trace.map(|trace| traced::overlay(&flow, trace, &mut cases)).unwrap_or_default();
         Ok(Self { project, flow, cases, overlay, guards: OnceLock::new() })

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-pub type Name = ustr::Ustr;
+pub use super::name::Name;
+
 pub type Slot = u32;
 
 /// The name of every constructor.

@@ -12,15 +12,23 @@ pub fn literal(kind: &str, text: &str) -> Option<Literal> {
         "binary_integer_literal" => integer(&text[2..], 2),
         "octal_integer_literal" => integer(text, 8),
         "decimal_floating_point_literal" | "hex_floating_point_literal" => floating(text),
-        "character_literal" => Literal::Char(code_units(between_quotes(text)).first().copied().unwrap_or_default()),
-        "string_literal" if text.starts_with("\"\"\"") => Literal::TextBlock,
-        "string_literal" if !text.contains('\\') => Literal::Text(between_quotes(text).into()),
-        "string_literal" => match String::from_utf16(&code_units(between_quotes(text))) {
-            Ok(text) => Literal::Text(text.into()),
-            Err(_) => Literal::TextBlock,
-        },
+        "character_literal" | "string_literal" => quoted(text),
         _ => return None,
     })
+}
+
+/// By its quotes, since the parser is given most strings as characters.
+fn quoted(text: &str) -> Literal {
+    let inside = between_quotes(text);
+    if text.starts_with('\'') {
+        Literal::Char(code_units(inside).first().copied().unwrap_or_default())
+    } else if text.starts_with("\"\"\"") {
+        Literal::TextBlock
+    } else if inside.contains('\\') {
+        String::from_utf16(&code_units(inside)).map_or(Literal::TextBlock, |text| Literal::Text(text.into()))
+    } else {
+        Literal::Text(inside.into())
+    }
 }
 
 fn between_quotes(text: &str) -> &str {

@@ -68,7 +68,7 @@ fn add_constructors(unit: &mut Unit, class: u32, on_class: &Modifiers) {
 
 fn add_builder(unit: &mut Unit, class: u32) {
     let (built, span) = (unit.classes[class as usize].name, unit.classes[class as usize].name_span);
-    let name = Name::from(&format!("{built}Builder"));
+    let name = Name::from(format!("{built}Builder"));
     let mut fields = settable_fields(unit, class);
     if unit.classes.iter().any(|declared| declared.name == name) {
         return;

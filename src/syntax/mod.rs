@@ -9,9 +9,11 @@ mod ir;
 pub mod lexical;
 mod literals;
 mod lombok;
+mod name;
 pub mod outline;
 mod parser;
 mod scope;
+mod shorthand;
 mod statements;
 mod tree;
 
@@ -19,11 +21,8 @@ pub use ir::*;
 
 /// Lowers one file, or says why it cannot be.
 pub fn lower(text: &str) -> Result<Unit, String> {
-    let (header, tree) = parser::parse(text)?;
-    let mut unit = scope::Lowering::new(header).file(tree.root());
+    let mut unit = scope::Lowering::new().file(parser::parse(text)?.root());
     generated::add_record_members(&mut unit);
     lombok::add_members(&mut unit);
     Ok(unit)
 }
-
-pub use parser::prepare;

@@ -1,4 +1,4 @@
-//! Runs tree-sitter and the queries in `queries/`.
+//! Runs tree-sitter, and words its syntax errors.
 
 use std::cell::RefCell;
 use std::sync::LazyLock;
@@ -6,12 +6,10 @@ use std::sync::LazyLock;
 use tree_sitter::{Language, Node, Parser, Query, QueryCursor, StreamingIterator};
 
 use super::compact::Compact;
-use super::ir::{Import, Name, Unit};
+use super::shorthand;
 use super::tree::{MAX_NESTING, Tree, flatten};
-use crate::project::Header;
 
 pub static JAVA: LazyLock<Language> = LazyLock::new(|| tree_sitter_java::LANGUAGE.into());
-static HEADER: LazyLock<Query> = LazyLock::new(|| query(include_str!("../../queries/header.scm")));
 static ERRORS: LazyLock<Query> = LazyLock::new(|| query(include_str!("../../queries/errors.scm")));
 
 thread_local! {
@@ -22,17 +20,17 @@ thread_local! {
     });
 }
 
-/// Compiles the query that every file needs, so that a caller can overlap this with other work.
-pub fn prepare() {
-    LazyLock::force(&HEADER);
+/// The tree of any text, with or without errors.
+pub fn parse_verbatim(text: &[u8]) -> tree_sitter::Tree {
+    PARSER.with_borrow_mut(|parser| parser.parse(text, None)).expect("the parser has a language and no time limit")
 }
 
-/// A unit that holds only the file's header, and the file's tree.
-pub fn parse(file: &str) -> Result<(Unit, Tree), String> {
+pub fn parse(file: &str) -> Result<Tree, String> {
     let compact = Compact::of(file);
-    let parsed = PARSER
-        .with_borrow_mut(|parser| parser.parse(with_fused_imports(&compact.text), None))
-        .ok_or("the parser gave up")?;
+    // The shorthand takes `f(Max<a, b> c)` for a type, so only the real text can show a syntax error.
+    let parsed = Some(parse_verbatim(&shorthand::of(&compact.text)))
+        .filter(|parsed| !parsed.root_node().has_error())
+        .unwrap_or_else(|| parse_verbatim(compact.text.as_bytes()));
     let line = |node: Node<'_>| {
         let before = &file.as_bytes()[..compact.span(node.byte_range()).start as usize];
         memchr::memchr_iter(b'\n', before).count() + 1
@@ -43,42 +41,7 @@ pub fn parse(file: &str) -> Result<(Unit, Tree), String> {
         let node = first_error(parsed.root_node(), &compact.text);
         return Err(describe_error(node, line(node), &compact.text));
     }
-    Ok((header(parsed.root_node(), &compact.text), Tree { entries, source: compact }))
-}
-
-/// Spells each name in the header as one word of the same length. Its parts would be a tenth of a file's tokens.
-fn with_fused_imports(text: &str) -> Vec<u8> {
-    let mut bytes = text.as_bytes().to_vec();
-    for at in memchr::memchr_iter(b'.', &text.as_bytes()[..Header::of(text).end]) {
-        if bytes[..at].last().is_some_and(u8::is_ascii_alphanumeric)
-            && bytes.get(at + 1).is_some_and(u8::is_ascii_alphabetic)
-        {
-            bytes[at] = b'_';
-        }
-    }
-    bytes
-}
-
-fn header(root: Node<'_>, text: &str) -> Unit {
-    let mut unit = Unit::default();
-    let mut cursor = QueryCursor::new();
-    let mut matches = cursor.set_max_start_depth(Some(1)).matches(&HEADER, root, text.as_bytes());
-    while let Some(found) = matches.next() {
-        let capture = |name: &str| {
-            let node = found.nodes_for_capture_index(HEADER.capture_index_for_name(name)?).next()?;
-            Some(text[node.byte_range()].replace(' ', ""))
-        };
-        if let Some(package) = capture("package") {
-            unit.package = package.into();
-        } else if let Some(path) = capture("import") {
-            let (from, name) = match (capture("wildcard"), path.rsplit_once('.')) {
-                (None, Some((from, name))) => (from, Some(Name::from(name))),
-                _ => (path.as_str(), None),
-            };
-            unit.imports.push(Import { from: from.into(), name, is_static: capture("static").is_some() });
-        }
-    }
-    unit
+    Ok(Tree { entries, source: compact })
 }
 
 fn first_error<'t>(root: Node<'t>, text: &str) -> Node<'t> {
@@ -99,6 +62,7 @@ fn describe_error(node: Node<'_>, line: usize, text: &str) -> String {
     }
 }
 
-fn query(source: &str) -> Query {
+/// Compiling one takes as long as parsing thousands of lines, so a clean `check` uses none.
+pub fn query(source: &str) -> Query {
     Query::new(&JAVA, source).expect("the queries are written for this grammar")
 }

@@ -1,6 +1,6 @@
 //! The state of lowering one file: the unit so far, and the locals in scope.
 
-use super::ir::{Code, Local, MethodDecl, Name, Node, NodeId, Slot, Span, TypeName, Unit};
+use super::ir::{Code, Import, Local, MethodDecl, Name, Node, NodeId, Slot, Span, TypeName, Unit};
 use super::tree::Branch;
 
 pub struct Lowering {
@@ -21,13 +21,21 @@ struct Visible {
 }
 
 impl Lowering {
-    pub fn new(unit: Unit) -> Self {
-        Self { unit, class: None, method: None, visible: Vec::new(), spare: Vec::with_capacity(256) }
+    pub fn new() -> Self {
+        Self { unit: Unit::default(), class: None, method: None, visible: Vec::new(), spare: Vec::with_capacity(256) }
     }
 
     pub fn file(mut self, root: Branch<'_>) -> Unit {
         for declaration in root.children() {
-            self.type_declaration(declaration);
+            match declaration.kind() {
+                "package_declaration" => {
+                    self.unit.package = declaration.children().last().map(qualified_name).unwrap_or_default()
+                }
+                "import_declaration" => self.unit.imports.extend(import(declaration)),
+                _ => {
+                    self.type_declaration(declaration);
+                }
+            }
         }
         self.unit
     }
@@ -83,4 +91,23 @@ impl Lowering {
         nodes.push(Node { code, span });
         NodeId(nodes.len() as u32 - 1)
     }
+}
+
+fn qualified_name(branch: Branch<'_>) -> Name {
+    branch.text().replace(' ', "").into()
+}
+
+/// None for the import of a module.
+fn import(declaration: Branch<'_>) -> Option<Import> {
+    let path = qualified_name(declaration.children().find(|part| part.kind().ends_with("identifier"))?);
+    let (from, name) = match (declaration.child("asterisk"), path.rsplit_once('.')) {
+        (None, Some((from, name))) => (from.into(), Some(name.into())),
+        _ => (path, None),
+    };
+    let words = declaration.text();
+    (!words.starts_with("import module ")).then(|| Import {
+        from,
+        name,
+        is_static: words.starts_with("import static "),
+    })
 }

@@ -53,7 +53,7 @@ pub fn flatten(tree: &tree_sitter::Tree) -> Result<Vec<Entry>, tree_sitter::Node
             let span = Span { start: node.start_byte() as u32, end: node.end_byte() as u32 };
             entries.push(Entry { kind, field, span, end: entries.len() + 1 });
             ancestors.last_mut().into_iter().for_each(|(_, left)| *left = left.saturating_sub(1));
-            let is_read = !matches!(kind, "string_literal" | "type_arguments" | "import_declaration" | "throws");
+            let is_read = !matches!(kind, "string_literal" | "type_arguments" | "throws");
             let children = if is_read { node.named_child_count() } else { 0 };
             if children > 0 && cursor.goto_first_child() {
                 ancestors.push((entries.len() - 1, children));
@@ -92,8 +92,13 @@ impl<'t> Branch<'t> {
         &self.tree.source.text[self.entry().span.range()]
     }
 
+    /// Without the type arguments that the shorthand joins to a name.
     pub fn name(self) -> Name {
-        self.text().into()
+        let text = self.text();
+        match text.ends_with('>') {
+            true => text.split('<').next().unwrap_or(text).into(),
+            false => text.into(),
+        }
     }
 
     pub fn children(self) -> impl Iterator<Item = Branch<'t>> {

@@ -12,6 +12,9 @@ use super::{Machine, Phase, reasons};
 use crate::flow::{Check, Lapse, Root, Site, Subject, Test, TestClass, TestFacts, is_builder};
 use crate::project::Role;
 
+/// Few tests write at more places, so their sets seldom grow.
+const USUAL_PLACES: usize = 200;
+
 /// For each object that was passed in, how many entries had been made by the last time.
 pub type InputTimes = FxHashMap<ObjectId, usize>;
 
@@ -57,7 +60,7 @@ impl<'a> Machine<'a> {
     }
 
     fn noticed_sites(&self) -> Vec<Site> {
-        let mut places = FxHashSet::with_capacity_and_hasher(self.writes.len().min(48), Default::default());
+        let mut places = FxHashSet::with_capacity_and_hasher(self.writes.len().min(USUAL_PLACES), Default::default());
         for write in self.writes.iter().filter(|write| self.dependences.node(write.node).is_noticed()) {
             let field = write.holder.filter(|_| write.change == Change::Assignment).map(|(_, field)| field);
             for place in [write.place, write.supplier].into_iter().flatten() {
@@ -79,7 +82,7 @@ impl<'a> Machine<'a> {
     }
 
     fn checks(&self) -> Vec<Check> {
-        let mut seen = FxHashSet::with_capacity_and_hasher(self.writes.len().min(48), Default::default());
+        let mut seen = FxHashSet::with_capacity_and_hasher(self.writes.len().min(USUAL_PLACES), Default::default());
         let check = |write: &Write| {
             let (node, place) = (self.dependences.node(write.node), write.place?);
             let call = self.entries[write.entry?].call;

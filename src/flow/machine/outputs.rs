@@ -166,7 +166,7 @@ impl<'a> Machine<'a> {
         let ty = self[self.mocks.all[made.mock].object].ty;
         ty.class()
             .map(|class| self.program.binary_name(class))
-            .or(ty.library_name().map(String::from))
+            .or(ty.library_name().map(|name| name.to_string()))
             .unwrap_or_default()
     }
 

@@ -1,19 +1,40 @@
 //! Builds an outline from tree-sitter's tree.
 
-use tree_sitter::{Node, Parser};
+use std::cmp::Reverse;
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+use tree_sitter::{Node, Query, QueryCapture, QueryCursor, StreamingIterator};
 
 use super::{Block, Call, Import, Method, Operand, OperandKind, Outline, Statement, StatementKind};
+use crate::syntax::parser::{parse_verbatim, query};
+
+static HEADER: LazyLock<Query> = LazyLock::new(|| query(include_str!("../../../queries/header.scm")));
+static CALLS: LazyLock<Query> = LazyLock::new(|| query(include_str!("../../../queries/calls.scm")));
 
 const TYPES: [&str; 4] = ["class_declaration", "interface_declaration", "enum_declaration", "record_declaration"];
 
+/// The nodes of one match of a query, by the names of their captures.
+type Captures<'q, 't> = FxHashMap<&'q str, Node<'t>>;
+
 pub fn outline(text: &str) -> Outline {
-    let mut parser = Parser::new();
-    parser.set_language(&tree_sitter_java::LANGUAGE.into()).expect("a grammar that suits this tree-sitter");
-    let tree = parser.parse(text, None).expect("no time limit is set");
+    let tree = parse_verbatim(text.as_bytes());
     let mut reader = Reader { text, outline: Outline::default() };
-    children(tree.root_node()).into_iter().for_each(|node| reader.top_level(node));
-    let calls = descendants(tree.root_node(), |_| true).into_iter().filter_map(|node| reader.call(node)).collect();
+    matches(&HEADER, tree.root_node(), text).iter().for_each(|found| reader.header(found));
+    let types = children(tree.root_node()).into_iter().filter(|node| TYPES.contains(&node.kind()));
+    types.for_each(|node| reader.type_declaration(node, &[]));
+    let mut calls: Vec<Call> = matches(&CALLS, tree.root_node(), text).iter().map(|found| reader.call(found)).collect();
+    calls.sort_by_key(|call| (call.span.start, Reverse(call.span.end)));
     Outline { calls, ..reader.outline }
+}
+
+fn matches<'q, 't>(query: &'q Query, root: Node<'t>, text: &str) -> Vec<Captures<'q, 't>> {
+    let named = |capture: &QueryCapture<'t>| (query.capture_names()[capture.index as usize], capture.node);
+    let mut cursor = QueryCursor::new();
+    cursor
+        .matches(query, root, text.as_bytes())
+        .map_deref(|found| found.captures().iter().map(named).collect())
+        .collect()
 }
 
 struct Reader<'a> {
@@ -22,19 +43,14 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn top_level(&mut self, node: Node) {
-        let name = || {
-            let parts = children(node).into_iter().filter(|part| !part.kind().ends_with("annotation"));
-            parts.map(|part| &self.text[part.byte_range()]).collect::<Vec<_>>().join(".")
-        };
-        match node.kind() {
-            "package_declaration" => (self.outline.package, self.outline.package_end) = (name(), node.end_byte()),
-            "import_declaration" => {
-                let is_static = node.child(1).is_some_and(|word| word.kind() == "static");
-                self.outline.imports.push(Import { span: node.byte_range(), is_static, name: name() });
-            }
-            kind if TYPES.contains(&kind) => self.type_declaration(node, &[]),
-            _ => {}
+    fn header(&mut self, found: &Captures) {
+        let name = self.text[found["name"].byte_range()].to_owned();
+        if let Some(package) = found.get("package") {
+            (self.outline.package, self.outline.package_end) = (name, package.end_byte());
+        } else {
+            let name = if found.contains_key("wildcard") { name + ".*" } else { name };
+            let (span, is_static) = (found["import"].byte_range(), found.contains_key("static"));
+            self.outline.imports.push(Import { span, is_static, name });
         }
     }
 
@@ -101,19 +117,13 @@ impl Reader<'_> {
         }
     }
 
-    fn call(&self, node: Node) -> Option<Call> {
-        let name = match node.kind() {
-            "method_invocation" => self.name_of(node)?,
-            "object_creation_expression" => "new".to_owned(),
-            _ => return None,
-        };
-        let arguments = children(node.child_by_field_name("arguments")?).into_iter().map(operand).collect();
-        Some(Call {
-            span: node.byte_range(),
-            receiver: node.child_by_field_name("object").map(operand),
-            name,
-            arguments,
-        })
+    fn call(&self, found: &Captures) -> Call {
+        Call {
+            span: found["call"].byte_range(),
+            receiver: found.get("receiver").copied().map(operand),
+            name: found.get("name").map_or("new", |name| &self.text[name.byte_range()]).to_owned(),
+            arguments: children(found["arguments"]).into_iter().map(operand).collect(),
+        }
     }
 
     fn name_of(&self, node: Node) -> Option<String> {
