@@ -10,7 +10,7 @@ use super::vacuity::{is_unused, only_logs};
 use crate::library::{Mark, Role};
 use crate::resolve::{Callee, ClassId, MethodId, Program};
 use crate::syntax::lexical::comments;
-use crate::syntax::{Code, Literal, MethodKind, NodeId, TypeName};
+use crate::syntax::{Code, MethodKind, NodeId, TypeName};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Intent {
@@ -27,16 +27,19 @@ const NOT_THROWING: &str =
 
 const REMARKS: &str = "not throw|n't throw|no exception|without exception|without throwing|was throwing|not fail|\
     n't fail|not error|blow up|dummy|not crash|no error|without error|no-op|noop|do nothing|nothing to|should pass|should succeed|\
-    must complete|infinite loop|smoke test|issue ";
+    must complete|not raise|infinite loop|smoke test|issue ";
 
 /// The starts of words in the name of a test, or of its class, that is there for its time or its load.
-const EXERCISES: &str = "bench performance speed stress smoke dummy";
+const EXERCISES: &str = "bench performance speed stress concurren smoke dummy";
 
 /// Likewise, for a test that repeats a crash of the past.
 const CRASHES: &str = "bug issue jira regression infinite deadlock";
 
 /// Likewise, for a test that is about an input being accepted.
 const ACCEPTANCES: &str = "succe pass allow accept support handle tolerat safe construct instantia nothing leak";
+
+/// How many calls deep a guard's `throw` is looked for.
+const GUARD_DEPTH: u32 = 1;
 
 pub fn says_that_nothing_is_thrown(name: &str) -> bool {
     let name = name.to_lowercase().replace('_', "");
@@ -54,21 +57,21 @@ pub fn of(flow: &Flow<'_>, class: &TestClass, test: MethodId) -> Intent {
         || is_example
         || is_specimen(program, class.class)
         || has_remark(program, test)
+        || opens_a_private_constructor(&scan)
     {
         Intent::Run
-    } else if scan.decl.nodes.len() == 1
-        || stubs_an_answer(&scan)
-        || scan.decl.numbered_nodes().any(|(node, _)| prepares_a_check(&scan, node))
-    {
+    } else if scan.decl.nodes.len() == 1 || scan.decl.numbered_nodes().any(|(node, _)| prepares_a_check(&scan, node)) {
         Intent::Check
     } else if has_word(&own, ACCEPTANCES)
         || has_word(&of_class, CRASHES)
         || has_issue_number(&own)
         || has_issue_number(&of_class)
-        || has_word(&own, "null empty") && scan.decl.nodes.iter().any(|node| is_nothing(&node.code))
+        || own.last().is_some_and(|word| word == "ok")
+        || has_word(&own, "null empty") && !stubs_an_answer(&scan)
     {
         Intent::Run
-    } else if drops_its_result(flow, &scan, class)
+    } else if stubs_an_answer(&scan) && !ends_with_a_guard(&scan)
+        || drops_its_result(flow, &scan, class)
         || uses_only_libraries(&scan)
         || scan.decl.nodes.iter().any(|node| is_forgotten(&scan, &node.code))
     {
@@ -132,6 +135,28 @@ fn stubs_an_answer(scan: &Scan<'_>) -> bool {
     has(Role::Stub) && !has(Role::AnswerThrow)
 }
 
+/// That is done to please a coverage tool, and there is nothing to assert.
+fn opens_a_private_constructor(scan: &Scan<'_>) -> bool {
+    scan.decl
+        .nodes
+        .iter()
+        .any(|node| matches!(node.code, Code::Call { name, .. } if name.starts_with("getDeclaredConstructor")))
+}
+
+/// Whether the last call has no result and may refuse by throwing, so that getting past it is a result.
+fn ends_with_a_guard(scan: &Scan<'_>) -> bool {
+    last_production_call(scan).is_some_and(|(_, method)| {
+        scan.program[method].decl.returns_nothing() && has_a_throw(scan.program, method, GUARD_DEPTH)
+    })
+}
+
+fn has_a_throw(program: &Program<'_>, method: MethodId, depth: u32) -> bool {
+    program[method].decl.numbered_nodes().any(|(id, node)| {
+        let callee = program.resolved(method).callee(id).and_then(|callee| callee.method).filter(|_| depth > 0);
+        matches!(node.code, Code::Throw(_)) || callee.is_some_and(|callee| has_a_throw(program, callee, depth - 1))
+    })
+}
+
 /// A variable that nothing reads, though its name does not admit that.
 fn is_forgotten(scan: &Scan<'_>, code: &Code) -> bool {
     let &Code::Declare { slot, .. } = code else { return false };
@@ -160,8 +185,7 @@ fn prepares_a_check(scan: &Scan<'_>, node: NodeId) -> bool {
 /// Whether the test's last call into production code computes a value, and that is dropped.
 fn drops_its_result(flow: &Flow<'_>, scan: &Scan<'_>, class: &TestClass) -> bool {
     let program = scan.program;
-    let mut calls = scan.decl.numbered_nodes().filter_map(|(node, _)| Some((node, production_method(scan, node)?)));
-    let Some((call, method)) = calls.next_back() else { return false };
+    let Some((call, method)) = last_production_call(scan) else { return false };
     let (decl, owner, result) = (&program[method].decl, program[method].class, program.signature(method).result);
     let is_plain = result.unboxed().is_some() || result.is("java.lang.String");
     let builds = result.class().is_some_and(|made| program.inherits(owner, made)) || is_builder(program, owner);
@@ -172,12 +196,11 @@ fn drops_its_result(flow: &Flow<'_>, scan: &Scan<'_>, class: &TestClass) -> bool
         && (is_plain || !builds && flow.summaries.may_write(program, method) == Writes::Nothing)
 }
 
+fn last_production_call(scan: &Scan<'_>) -> Option<(NodeId, MethodId)> {
+    scan.decl.numbered_nodes().rev().find_map(|(node, _)| Some((node, production_method(scan, node)?)))
+}
+
 fn production_method(scan: &Scan<'_>, node: NodeId) -> Option<MethodId> {
     let method = scan.resolved.callee(node)?.method?;
     (!scan.program.is_test_code(method) && scan.program[method].decl.kind == MethodKind::Method).then_some(method)
-}
-
-fn is_nothing(code: &Code) -> bool {
-    matches!(code, Code::Literal(Literal::Null))
-        || matches!(code, Code::Literal(Literal::Text(text)) if text.is_empty())
 }

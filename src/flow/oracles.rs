@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::vacuity::{self, Fault};
 use crate::library::{Kind, Role};
 use crate::resolve::{Callee, ClassId, MethodId, Program, Resolved};
-use crate::syntax::{Code, MethodDecl, Name, NodeId, Span};
+use crate::syntax::{Catch, Code, MethodDecl, Name, NodeId, Span};
 
 #[derive(Debug, Default)]
 pub struct MethodOracles {
@@ -49,6 +49,7 @@ impl<'s> Scan<'s> {
                     zone.contains(node.span) && (fault != Fault::Swallowed || !scan.is_deferred(node.span, zone))
                 });
                 match zone.map(|&(_, fault)| fault).or_else(|| vacuity::of_oracle(&scan, id)) {
+                    Some(_) if scan.is_rethrow(id) => {}
                     Some(fault) => found.faulty.push((node.span, fault)),
                     None if scan.is_soft(id) => found.soft.push(node.span),
                     None => found.sound.push(node.span),
@@ -118,6 +119,18 @@ impl<'s> Scan<'s> {
         self.decl.nodes.iter().any(|node| {
             matches!(node.code, Code::Lambda { .. }) && zone.contains(node.span) && node.span.contains(code)
         })
+    }
+
+    /// A `throw` in a handler passes on a checked exception, and states no expectation.
+    fn is_rethrow(&self, id: NodeId) -> bool {
+        let node = self.decl.node(id);
+        let handles = |catch: &Catch| self.decl.node(catch.body).span.contains(node.span);
+        matches!(node.code, Code::Throw(_))
+            && self
+                .decl
+                .nodes
+                .iter()
+                .any(|outer| matches!(&outer.code, Code::Try(attempt) if attempt.catches.iter().any(handles)))
     }
 
     fn is_soft(&self, oracle: NodeId) -> bool {

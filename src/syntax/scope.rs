@@ -48,7 +48,8 @@ impl Lowering {
         self.current().nodes = std::mem::take(&mut self.spare);
         self.scoped(span, fill);
         let mut lowered = std::mem::take(&mut self.current().nodes);
-        self.current().nodes = lowered.drain(..).collect();
+        // The method gets a list of just its size, and the grown one serves the next.
+        self.current().nodes.append(&mut lowered);
         self.spare = lowered;
         self.method = enclosing;
         index

@@ -181,6 +181,9 @@ impl<'a> Machine<'a> {
         if style == Style::Unmodelled {
             return self.opaque(&Call { receiver: None, ..call.clone() }).map(Some);
         }
+        if self.entry.is_none() {
+            self.note_inputs(&call.arguments);
+        }
         let is_void = call.result.base == Base::Void;
         self.mocks.invocations.push(Invocation {
             mock,

@@ -137,7 +137,14 @@ impl<'a> Machine<'a> {
             return Some(value);
         }
         self.hold(value, (object, field));
-        Some(self.record(Some((object, field)), Change::Assignment, value, place))
+        let written = self.record(Some((object, field)), Change::Assignment, value, place);
+        // As in `setCache(getCache())`. A number made from the old one is most often a count.
+        let may_be_the_same = old.dependence == value.dependence
+            && old.dependence != Dependence::NONE
+            && old.data == value.data
+            && self.program.field_type(field).unboxed().is_none();
+        self.writes.last_mut().into_iter().for_each(|write| write.is_certain &= !may_be_the_same);
+        Some(written)
     }
 
     /// Makes a field the holder of the containers that a value may be, and of those inside them.
