@@ -36,7 +36,7 @@ const EXERCISES: &str = "bench performance speed stress concurren smoke dummy";
 const CRASHES: &str = "bug issue jira regression infinite deadlock";
 
 /// Likewise, for a test that is about an input being accepted.
-const ACCEPTANCES: &str = "succe pass allow accept support handle tolerat safe construct instantia nothing leak";
+const ACCEPTANCES: &str = "succe pass allow accept support handle cope tolerat safe construct instantia nothing leak";
 
 /// How many calls deep a guard's `throw` is looked for.
 const GUARD_DEPTH: u32 = 1;
@@ -109,15 +109,17 @@ fn is_specimen(program: &Program<'_>, class: ClassId) -> bool {
     )
 }
 
-/// Whether a comment in the test, or the one before it, says that it only has to run.
+/// Whether a comment in the test, or the one before it, says that it only has to run. So does admitting to an unused
+/// variable, which a test of what compiles must have.
 fn has_remark(program: &Program<'_>, test: MethodId) -> bool {
     let (text, span) = (&program[program[program[test].class].file].source.text, program[test].decl.span.range());
     let before = text[..span.start].trim_end();
     let start = before.rfind("/*").filter(|_| before.ends_with("*/")).unwrap_or(span.start);
-    comments(&text[start..span.end]).any(|comment| {
-        let comment = comment.to_lowercase().replace('*', " ").split_whitespace().collect::<Vec<_>>().join(" ");
-        REMARKS.split('|').any(|phrase| comment.contains(phrase))
-    })
+    text[span.clone()].contains("\"unused\"")
+        || comments(&text[start..span.end]).any(|comment| {
+            let comment = comment.to_lowercase().replace('*', " ").split_whitespace().collect::<Vec<_>>().join(" ");
+            REMARKS.split('|').any(|phrase| comment.contains(phrase))
+        })
 }
 
 fn uses_only_libraries(scan: &Scan<'_>) -> bool {

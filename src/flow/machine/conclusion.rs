@@ -174,6 +174,7 @@ impl<'a> Machine<'a> {
             let has_escaped = self.dependences.node(write.node).usage == Use::Escaped;
             if arranges
                 || builds
+                || entry.fills_in_a_sample
                 || self.program[place.file].source.role == Role::Generated
                 || !judged.insert((entry.call, place, write.holder, write.is_certain))
             {

@@ -181,6 +181,8 @@ impl<'a> Machine<'a> {
             receiver,
             result: Value::default(),
             phase: self.phase,
+            fills_in_a_sample: call.name.starts_with("set")
+                && self.stack.last().is_some_and(|caller| !self.program[caller.method].decl.returns_nothing()),
         });
     }
 

@@ -145,6 +145,8 @@ struct Entry<'a> {
     receiver: Option<ObjectId>,
     result: Value<'a>,
     phase: Phase,
+    /// It is a setter, called by a helper that makes something for the test.
+    fills_in_a_sample: bool,
 }
 
 /// A way in which code ends, other than by reaching its end.

@@ -36,7 +36,12 @@ pub fn excerpt(log: &str) -> String {
             || line.starts_with("* What went wrong")
             || line.contains(": error: ")
     };
-    let start = lines.iter().position(opens_error).unwrap_or(lines.len().saturating_sub(EXCERPT_LINES));
+    let after_summary = || {
+        let summary = lines.iter().position(|line| line.contains("BUILD FAILURE"))?;
+        (summary..lines.len()).find(|&at| lines[at].starts_with("[ERROR]"))
+    };
+    let start =
+        lines.iter().position(opens_error).or_else(after_summary).unwrap_or(lines.len().saturating_sub(EXCERPT_LINES));
     let is_advice = |line: &&&str| line.starts_with("* Try:") || line.contains("To see the full stack trace");
     let shown = lines[start..].iter().take_while(|line| !is_advice(line) && !line.contains("BUILD FAILURE"));
     shown.take(EXCERPT_LINES).map(|line| format!("  {line}")).collect::<Vec<_>>().join("\n")
@@ -44,4 +49,14 @@ pub fn excerpt(log: &str) -> String {
 
 fn is_filler(line: &str) -> bool {
     line.trim_start_matches("[ERROR]").trim_start_matches("[INFO]").trim_matches([' ', '-', '\t']).is_empty()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_cause_of_a_maven_failure_may_follow_its_summary() {
+        let log = "[INFO] shop ... SKIPPED\n[INFO] BUILD FAILURE\n[INFO] Total time: 2 s\n[ERROR] No such plugin\n\
+            [ERROR] \n[ERROR] To see the full stack trace of the errors, re-run Maven";
+        assert_eq!(super::excerpt(log), "  [ERROR] No such plugin");
+    }
 }
