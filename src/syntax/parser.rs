@@ -1,9 +1,10 @@
 //! Runs tree-sitter, and words its syntax errors.
 
 use std::cell::RefCell;
+use std::ops::ControlFlow;
 use std::sync::LazyLock;
 
-use tree_sitter::{Language, Node, Parser, Query, QueryCursor, StreamingIterator};
+use tree_sitter::{Language, Node, ParseOptions, ParseState, Parser, Query, QueryCursor, StreamingIterator};
 
 use super::compact::Compact;
 use super::shorthand;
@@ -11,6 +12,9 @@ use super::tree::{MAX_NESTING, Tree, flatten};
 
 pub static JAVA: LazyLock<Language> = LazyLock::new(|| tree_sitter_java::LANGUAGE.into());
 static ERRORS: LazyLock<Query> = LazyLock::new(|| query(include_str!("../../queries/errors.scm")));
+
+/// How often the parser may be seen recovering from an error. It would spend seconds on a megabyte of garbage.
+const MAX_RECOVERIES: usize = 200;
 
 thread_local! {
     static PARSER: RefCell<Parser> = RefCell::new({
@@ -27,14 +31,16 @@ pub fn parse_verbatim(text: &[u8]) -> tree_sitter::Tree {
 
 pub fn parse(file: &str) -> Result<Tree, String> {
     let compact = Compact::of(file);
-    // The shorthand takes `f(Max<a, b> c)` for a type, so only the real text can show a syntax error.
-    let parsed = Some(parse_verbatim(&shorthand::of(&compact.text)))
-        .filter(|parsed| !parsed.root_node().has_error())
-        .unwrap_or_else(|| parse_verbatim(compact.text.as_bytes()));
-    let line = |node: Node<'_>| {
-        let before = &file.as_bytes()[..compact.span(node.byte_range()).start as usize];
+    let line_at = |offset: usize| {
+        let before = &file.as_bytes()[..compact.span(offset..compact.text.len()).start as usize];
         memchr::memchr_iter(b'\n', before).count() + 1
     };
+    let line = |node: Node<'_>| line_at(node.start_byte());
+    // The shorthand takes `f(Max<a, b> c)` for a type, so only the real text can show a syntax error.
+    let short = parse_unless_hopeless(&shorthand::of(&compact.text)).ok();
+    let parsed = (short.filter(|parsed| !parsed.root_node().has_error()))
+        .map_or_else(|| parse_unless_hopeless(compact.text.as_bytes()), Ok)
+        .map_err(|offset| format!("syntax errors from about line {}", line_at(offset)))?;
     let entries = flatten(&parsed)
         .map_err(|node| format!("line {} nests deeper than the limit of {MAX_NESTING} levels", line(node)))?;
     if parsed.root_node().has_error() {
@@ -42,6 +48,22 @@ pub fn parse(file: &str) -> Result<Tree, String> {
         return Err(describe_error(node, line(node), &compact.text));
     }
     Ok(Tree { entries, source: compact })
+}
+
+/// Fails with the offset at which errors were first seen.
+fn parse_unless_hopeless(text: &[u8]) -> Result<tree_sitter::Tree, usize> {
+    let mut errors = Vec::new();
+    let mut watch = |state: &ParseState| {
+        errors.extend(state.has_error().then(|| state.current_byte_offset()));
+        if errors.len() > MAX_RECOVERIES { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    let parsed = PARSER.with_borrow_mut(|parser| {
+        let options = ParseOptions::new().progress_callback(&mut watch);
+        let parsed = parser.parse_with_options(&mut |at, _| text.get(at..).unwrap_or_default(), None, Some(options));
+        parser.reset();
+        parsed
+    });
+    parsed.ok_or_else(|| errors[0])
 }
 
 fn first_error<'t>(root: Node<'t>, text: &str) -> Node<'t> {

@@ -32,6 +32,7 @@ fn huge_and_deeply_nested_files_are_skipped_by_name() {
         (class(format!("\"{}\"", "x".repeat(50 << 20))), "MiB"),
         (class(format!("{}1{}", "(".repeat(100_000), ")".repeat(100_000))), "nests deeper"),
         (class(vec!["\"a\""; 20_000].join(" + ")), "nests deeper"),
+        (format!("class Big {{\n{}}}", "throws A)".repeat(300_000)), "syntax errors from about line 2"),
     ] {
         let skipped = &check_beside_the_ledger(&[("src/main/java/Big.java", text)])["skipped"];
         assert_eq!(skipped[0]["path"], "src/main/java/Big.java");
@@ -66,6 +67,12 @@ fn a_long_call_cycle_and_an_endless_loop_are_unknown_or_harmless() {
     let loops =
         format!("int n = 0; {} n++; assertEquals(1, n);", "for (int i = 0; i < 70; i++) while (n >= 0)".repeat(20));
     assert_eq!(verdict(&check_beside_the_ledger(&[test_of(&loops)])), "unknown");
+}
+
+#[test]
+fn comparisons_that_look_like_type_arguments_are_read() {
+    let body = "int Max = 1, a = 2, b = 3; assertEquals(2, java.util.List.of(Max<a, b> Max).size());";
+    assert_eq!(verdict(&check_beside_the_ledger(&[test_of(body)])), "adequate");
 }
 
 #[test]
