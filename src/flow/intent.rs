@@ -16,6 +16,8 @@ use crate::syntax::{Code, MethodKind, NodeId, TypeName};
 pub enum Intent {
     /// Running to the end is the point.
     Run,
+    /// It ends with a call that can refuse by throwing, so getting past that may be the point.
+    Pass,
     #[default]
     Unclear,
     Check,
@@ -76,6 +78,8 @@ pub fn of(flow: &Flow<'_>, class: &TestClass, test: MethodId) -> Intent {
         || scan.decl.nodes.iter().any(|node| is_forgotten(&scan, &node.code))
     {
         Intent::Check
+    } else if ends_with_a_guard(&scan) {
+        Intent::Pass
     } else {
         Intent::Unclear
     }

@@ -64,7 +64,7 @@ impl<'p> Analysis<'p> {
     /// In the review of a change the author is at hand, so a test without assertions must say that it only has to run.
     pub fn for_a_change(mut self) -> Self {
         let intents = self.cases.iter_mut().map(|case| &mut case.assertions.intent);
-        intents.filter(|intent| **intent == Intent::Unclear).for_each(|intent| *intent = Intent::Check);
+        intents.filter(|intent| **intent != Intent::Run).for_each(|intent| *intent = Intent::Check);
         self
     }
 

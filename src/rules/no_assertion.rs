@@ -9,7 +9,7 @@ pub fn check(judge: Judge<'_>, scope: Scope) -> Option<Finding> {
         return None;
     }
     let lacks_a_check = match assertions.intent {
-        Intent::Run => false,
+        Intent::Run | Intent::Pass => false,
         Intent::Unclear => !judge.case.facts.lapses.is_empty(),
         Intent::Check => true,
     };
