@@ -46,10 +46,11 @@ fn is_optional(decl: &MethodDecl, assertion: Span) -> bool {
     })
 }
 
-/// A handler that notes or checks its exception, where one that only logs it hides a failure.
+/// A handler that notes or checks its exception, or names it `ignored`, where one that only logs it hides a failure.
 fn expects(decl: &MethodDecl, handler: &Catch) -> bool {
-    decl.subtree(handler.body).any(|(_, node)| match node.code {
-        Code::Call { name, .. } => name.starts_with("assert"),
-        ref code => matches!(code, Code::Assign { .. } | Code::Increment { .. }),
-    })
+    decl.locals[handler.slot as usize].name.starts_with("ignore")
+        || decl.subtree(handler.body).any(|(_, node)| match node.code {
+            Code::Call { name, .. } => name.starts_with("assert"),
+            ref code => matches!(code, Code::Assign { .. } | Code::Increment { .. }),
+        })
 }

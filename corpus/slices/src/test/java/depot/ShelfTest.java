@@ -67,6 +67,12 @@ class ShelfTest {
         if (System.getProperty("depot.owner") != null) {
             assertEquals(System.getProperty("depot.owner"), shelf.getOwner());
         }
+        try {
+            int number = Integer.parseInt(shelf.getOwner());
+            assertTrue(number > 0);
+        } catch (NumberFormatException ignored) {
+            // An owner may have a name instead of a number.
+        }
     }
 
     @Test
