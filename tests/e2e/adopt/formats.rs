@@ -132,7 +132,7 @@ fn hostile_text_stays_text_in_markdown() {
 
 #[test]
 fn markdown_stays_within_the_limit_of_a_comment() {
-    let names: Vec<_> = (0..600).map(|number| format!("idles{number}")).collect();
+    let names: Vec<_> = (0..600).map(|number| format!("idlesOnDay{number}OfTheYear")).collect();
     let scratch = shop(&names.iter().map(|name| (name.as_str(), "")).collect::<Vec<_>>());
     let comment = printed(&scratch, "markdown");
     assert!(comment.starts_with("### assertgap: 600 tests: 600 weak, 0 unknown\n"), "{comment}");

@@ -55,7 +55,7 @@ public class Gate {
     public static CompletableFuture<String> limit(CompletableFuture<String> work, ScheduledExecutorService timer) {
         timer.schedule(() -> {
             work.completeExceptionally(new TimeoutException()); // checked
-        }, 1, TimeUnit.MILLISECONDS);
+        }, 300, TimeUnit.MILLISECONDS);
         return work.thenApply(String::trim);
     }
 }

@@ -71,7 +71,7 @@ class ShelfTest {
             int number = Integer.parseInt(shelf.getOwner());
             assertTrue(number > 0);
         } catch (NumberFormatException ignored) {
-            // An owner may have a name instead of a number.
+            /* An owner may have a name instead of a number. */
         }
     }
 

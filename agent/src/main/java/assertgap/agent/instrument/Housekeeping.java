@@ -18,6 +18,9 @@ final class Housekeeping {
 
     static Set<AbstractInsnNode> of(Code code) {
         Set<AbstractInsnNode> found = new HashSet<>();
+        if (code.isAncient) {
+            return found;
+        }
         List<AbstractInsnNode> statement = new ArrayList<>();
         Set<Integer> passedOn = new HashSet<>();
         for (Block block : code.blocks) {

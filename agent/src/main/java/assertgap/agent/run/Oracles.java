@@ -1,5 +1,6 @@
 package assertgap.agent.run;
 
+import assertgap.agent.heap.Nature;
 import assertgap.agent.heap.Shadow;
 import assertgap.agent.heap.Walk;
 import assertgap.agent.heap.Write;
@@ -7,6 +8,7 @@ import assertgap.agent.label.Atoms;
 import assertgap.agent.label.Labels;
 import assertgap.agent.program.CallSite;
 import assertgap.agent.program.Role;
+import java.util.Arrays;
 
 /** What an assertion reads. The object of a fluent assertion is backed by its subject. */
 final class Oracles {
@@ -50,7 +52,13 @@ final class Oracles {
                 label = Labels.union(label, call.labels[i], looksInside ? inside(call, call.arguments[i], reflects) : Labels.EMPTY);
             }
         }
-        return site.has(Role.AWAITS) ? Labels.union(label, call.frame.run.background) : label;
+        return site.has(Role.AWAITS) || mayWaitUnseen(call) ? Labels.union(label, call.frame.run.background) : label;
+    }
+
+    /** Given {@code future::get}, an assertion waits without running any code that is instrumented. */
+    private static boolean mayWaitUnseen(Call call) {
+        boolean expectsThrow = call.site.name.contains("Throw") && call.thrown == null && !call.ranTestCode;
+        return expectsThrow && Arrays.stream(call.arguments, 0, call.count).anyMatch(given -> Nature.of(given) == Nature.LAMBDA);
     }
 
     private static int inside(Call call, Object operand, boolean reflects) {
