@@ -228,15 +228,22 @@ fn type_parameters(declaration: Branch<'_>) -> Vec<TypeParameter> {
 
 fn modifiers(declaration: Branch<'_>) -> Modifiers {
     let mut modifiers = Modifiers::default();
-    for word in declaration.child("modifiers").into_iter().flat_map(Branch::children) {
-        match word.text() {
-            "public" => modifiers.visibility = Visibility::Public,
-            "protected" => modifiers.visibility = Visibility::Protected,
-            "private" => modifiers.visibility = Visibility::Private,
-            "static" => modifiers.is_static = true,
-            "final" => modifiers.is_final = true,
-            "abstract" => modifiers.is_abstract = true,
-            _ => modifiers.annotations.extend(annotation(word)),
+    for part in declaration.child("modifiers").into_iter().flat_map(Branch::children) {
+        if part.text().starts_with('@') {
+            modifiers.annotations.extend(annotation(part));
+            continue;
+        }
+        // The shorthand makes one token of a run of keywords.
+        for word in part.text().split(' ') {
+            match word {
+                "public" => modifiers.visibility = Visibility::Public,
+                "protected" => modifiers.visibility = Visibility::Protected,
+                "private" => modifiers.visibility = Visibility::Private,
+                "static" => modifiers.is_static = true,
+                "final" => modifiers.is_final = true,
+                "abstract" => modifiers.is_abstract = true,
+                _ => {}
+            }
         }
     }
     modifiers

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use tree_sitter::{Language, Node, ParseOptions, ParseState, Parser, Query, QueryCursor, StreamingIterator};
 
 use super::compact::Compact;
-use super::shorthand;
+use super::shorthand::Shorthand;
 use super::tree::{MAX_NESTING, Tree, flatten};
 
 pub static JAVA: LazyLock<Language> = LazyLock::new(|| tree_sitter_java::LANGUAGE.into());
@@ -35,17 +35,19 @@ pub fn parse(file: &str) -> Result<Tree, String> {
         let before = &file.as_bytes()[..compact.span(offset..compact.text.len()).start as usize];
         memchr::memchr_iter(b'\n', before).count() + 1
     };
-    let line = |node: Node<'_>| line_at(node.start_byte());
+    let too_deep = |offset| format!("line {} nests deeper than the limit of {MAX_NESTING} levels", line_at(offset));
+    let short = Shorthand::of(&compact.text);
+    if let Some(parsed) = parse_unless_hopeless(&short.bytes).ok().filter(|parsed| !parsed.root_node().has_error()) {
+        let entries = flatten(&parsed, |offset| short.real_offset(offset)).map_err(too_deep)?;
+        return Ok(Tree { entries, source: compact });
+    }
     // The shorthand takes `f(Max<a, b> c)` for a type, so only the real text can show a syntax error.
-    let short = parse_unless_hopeless(&shorthand::of(&compact.text)).ok();
-    let parsed = (short.filter(|parsed| !parsed.root_node().has_error()))
-        .map_or_else(|| parse_unless_hopeless(compact.text.as_bytes()), Ok)
+    let parsed = parse_unless_hopeless(compact.text.as_bytes())
         .map_err(|offset| format!("syntax errors from about line {}", line_at(offset)))?;
-    let entries = flatten(&parsed)
-        .map_err(|node| format!("line {} nests deeper than the limit of {MAX_NESTING} levels", line(node)))?;
+    let entries = flatten(&parsed, |offset| offset).map_err(too_deep)?;
     if parsed.root_node().has_error() {
         let node = first_error(parsed.root_node(), &compact.text);
-        return Err(describe_error(node, line(node), &compact.text));
+        return Err(describe_error(node, line_at(node.start_byte()), &compact.text));
     }
     Ok(Tree { entries, source: compact })
 }

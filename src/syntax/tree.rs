@@ -40,8 +40,8 @@ pub struct Branch<'t> {
     index: usize,
 }
 
-/// Fails with the first node that nests too deeply.
-pub fn flatten(tree: &tree_sitter::Tree) -> Result<Vec<Entry>, tree_sitter::Node<'_>> {
+/// Fails with the start of the first node that nests too deeply.
+pub fn flatten(tree: &tree_sitter::Tree, real_offset: impl Fn(usize) -> usize) -> Result<Vec<Entry>, usize> {
     let mut entries: Vec<Entry> = Vec::with_capacity(tree.root_node().descendant_count() * 2 / 3);
     // The entry of each node around the cursor, and how many of its named children are still to come.
     let mut ancestors: Vec<(usize, usize)> = Vec::new();
@@ -50,7 +50,7 @@ pub fn flatten(tree: &tree_sitter::Tree) -> Result<Vec<Entry>, tree_sitter::Node
         let node = cursor.node();
         if let Some(kind) = KINDS.get(usize::from(node.kind_id())).copied().flatten() {
             let field = cursor.field_id().map_or("", |id| FIELDS[usize::from(id.get())]);
-            let span = Span { start: node.start_byte() as u32, end: node.end_byte() as u32 };
+            let span = Span { start: real_offset(node.start_byte()) as u32, end: real_offset(node.end_byte()) as u32 };
             entries.push(Entry { kind, field, span, end: entries.len() + 1 });
             ancestors.last_mut().into_iter().for_each(|(_, left)| *left = left.saturating_sub(1));
             let is_read = !matches!(kind, "string_literal" | "type_arguments" | "throws");
@@ -58,7 +58,7 @@ pub fn flatten(tree: &tree_sitter::Tree) -> Result<Vec<Entry>, tree_sitter::Node
             if children > 0 && cursor.goto_first_child() {
                 ancestors.push((entries.len() - 1, children));
                 if ancestors.len() > MAX_NESTING {
-                    return Err(node);
+                    return Err(span.start as usize);
                 }
                 continue;
             }
