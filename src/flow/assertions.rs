@@ -11,8 +11,8 @@ use super::oracles::{Helper, MethodOracles, Scan};
 use super::suite::{self, Test, TestClass};
 use super::vacuity::Fault;
 use crate::library::Mark;
-use crate::resolve::{Base, ClassId, FileId, MethodId, Place, Program};
-use crate::syntax::MethodKind;
+use crate::resolve::{Base, ClassId, MethodId, Place, Program};
+use crate::syntax::{MethodKind, Name};
 
 #[derive(Debug, Default, Clone)]
 pub struct Assertions {
@@ -29,8 +29,8 @@ type Methods = SmallVec<[MethodId; 4]>;
 
 pub struct OracleIndex {
     by_method: Vec<OnceLock<Box<MethodOracles>>>,
-    /// The production files that declare an `AssertionError` of their own.
-    test_kits: Vec<FileId>,
+    /// The production packages that declare an `AssertionError` of their own.
+    test_kits: Vec<Name>,
 }
 
 /// What the methods that some roots lead to hold together.
@@ -57,7 +57,8 @@ impl OracleIndex {
                     .iter()
                     .any(|name| name.contains("Assertion") && name.ends_with("Error"))
         };
-        let test_kits = program.class_ids().filter(is_failure).map(|class| program[class].file).collect();
+        let test_kits =
+            program.class_ids().filter(is_failure).map(|class| program[program[class].file].package).collect();
         Self { by_method: program.method_ids().map(|_| OnceLock::new()).collect(), test_kits }
     }
 
@@ -125,8 +126,7 @@ impl OracleIndex {
             program[test].decl.numbered_nodes().filter_map(|(node, _)| program.resolved(test).callee(node)?.class);
         called.any(|class| {
             let package = program[program[class].file].package;
-            !program.is_test_class(class)
-                && self.test_kits.iter().any(|&kit| package.starts_with(program[kit].package.as_str()))
+            !program.is_test_class(class) && self.test_kits.iter().any(|kit| package.starts_with(kit.as_str()))
         })
     }
 

@@ -53,6 +53,7 @@ pub fn of(flow: &Flow<'_>, class: &TestClass, test: MethodId) -> Intent {
     let scan = Scan { program, decl: &program[test].decl, resolved: program.resolved(test) };
     let (own, of_class) = (words(&scan.decl.name), words(&program[class.class].decl.name));
     let is_example = of_class.last().is_some_and(|word| word.starts_with("example"));
+    let (stubs, is_guarded) = (stubs_an_answer(&scan), ends_with_a_guard(&scan));
     if has_word(&own, EXERCISES)
         || has_word(&of_class, EXERCISES)
         || has_word(&own, CRASHES)
@@ -69,16 +70,16 @@ pub fn of(flow: &Flow<'_>, class: &TestClass, test: MethodId) -> Intent {
         || has_issue_number(&own)
         || has_issue_number(&of_class)
         || own.last().is_some_and(|word| word == "ok")
-        || has_word(&own, "null empty") && !stubs_an_answer(&scan)
+        || has_word(&own, "null empty") && !stubs
     {
         Intent::Run
-    } else if stubs_an_answer(&scan) && !ends_with_a_guard(&scan)
+    } else if stubs && !is_guarded
         || drops_its_result(flow, &scan, class)
         || uses_only_libraries(&scan)
         || scan.decl.nodes.iter().any(|node| is_forgotten(&scan, &node.code))
     {
         Intent::Check
-    } else if ends_with_a_guard(&scan) {
+    } else if is_guarded {
         Intent::Pass
     } else {
         Intent::Unclear

@@ -262,3 +262,22 @@ fn annotation(branch: Branch<'_>) -> Option<Annotation> {
     }
     Some(Annotation { name: branch.field("name")?.name(), arguments })
 }
+
+pub fn qualified_name(branch: Branch<'_>) -> Name {
+    branch.text().replace(' ', "").into()
+}
+
+/// None for the import of a module.
+pub fn import(declaration: Branch<'_>) -> Option<Import> {
+    let path = qualified_name(declaration.children().find(|part| part.kind().ends_with("identifier"))?);
+    let (from, name) = match (declaration.child("asterisk"), path.rsplit_once('.')) {
+        (None, Some((from, name))) => (from.into(), Some(name.into())),
+        _ => (path, None),
+    };
+    let words = declaration.text();
+    (!words.starts_with("import module ")).then(|| Import {
+        from,
+        name,
+        is_static: words.starts_with("import static "),
+    })
+}

@@ -1,6 +1,7 @@
 //! The state of lowering one file: the unit so far, and the locals in scope.
 
-use super::ir::{Code, Import, Local, MethodDecl, Name, Node, NodeId, Slot, Span, TypeName, Unit};
+use super::declarations::{import, qualified_name};
+use super::ir::{Code, Local, MethodDecl, Name, Node, NodeId, Slot, Span, TypeName, Unit};
 use super::tree::Branch;
 
 pub struct Lowering {
@@ -92,23 +93,4 @@ impl Lowering {
         nodes.push(Node { code, span });
         NodeId(nodes.len() as u32 - 1)
     }
-}
-
-fn qualified_name(branch: Branch<'_>) -> Name {
-    branch.text().replace(' ', "").into()
-}
-
-/// None for the import of a module.
-fn import(declaration: Branch<'_>) -> Option<Import> {
-    let path = qualified_name(declaration.children().find(|part| part.kind().ends_with("identifier"))?);
-    let (from, name) = match (declaration.child("asterisk"), path.rsplit_once('.')) {
-        (None, Some((from, name))) => (from.into(), Some(name.into())),
-        _ => (path, None),
-    };
-    let words = declaration.text();
-    (!words.starts_with("import module ")).then(|| Import {
-        from,
-        name,
-        is_static: words.starts_with("import static "),
-    })
 }
