@@ -48,6 +48,8 @@ def traced(page):
     page.get_by_role("link", name="Reduction").click()
     expect(page.locator("tr", has_text="CartTest#adds")).to_contain_text("Kept")
     page.keyboard.press("2")
+    # The view changes after the key, and until then the filter is the old view's.
+    expect(page.locator(".finding")).to_have_count(1)
     page.get_by_label("Filter").fill("nothing of the kind")
     expect(page.locator(".finding")).to_have_count(0)
     page.get_by_label("Filter").blur()
