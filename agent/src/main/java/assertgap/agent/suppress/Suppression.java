@@ -4,6 +4,7 @@ import assertgap.agent.boundary.Boundaries;
 import assertgap.agent.program.Registry;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -31,6 +32,8 @@ public final class Suppression {
     private static final Set<String> RUNNING = ConcurrentHashMap.newKeySet();
     /** For each skippable instruction, the tests that skip it. */
     private static final Registry<Set<String>> SKIPPERS = new Registry<>();
+    /** For some tests, the statement that must be running if anything is to be skipped. */
+    private static final Map<String, Caller> CALLERS = new ConcurrentHashMap<>();
 
     final String testMethod;
     final String path;
@@ -53,11 +56,20 @@ public final class Suppression {
         ALL.add(new Suppression(testMethod, path, firstLine, lastLine, isField, member));
     }
 
+    /** Makes a test skip its stores only beneath one statement, since the test may use the same setter itself. */
+    public static void confine(String testMethod, String packagePath, int firstLine, int lastLine) {
+        CALLERS.put(testMethod, new Caller(packagePath, firstLine, lastLine));
+    }
+
     /** A hook. */
     public static boolean skips(int instruction) {
         Set<String> tests = SKIPPERS.get(instruction);
         String own = OWN.get();
-        return own != null ? tests.contains(own) : RUNNING.stream().anyMatch(tests::contains);
+        return own != null ? skipsNow(own, tests) : RUNNING.stream().anyMatch(test -> skipsNow(test, tests));
+    }
+
+    private static boolean skipsNow(String test, Set<String> skippers) {
+        return skippers.contains(test) && (!CALLERS.containsKey(test) || CALLERS.get(test).isRunning());
     }
 
     static int register(Set<String> tests) {

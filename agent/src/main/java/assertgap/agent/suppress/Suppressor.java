@@ -20,6 +20,9 @@ public final class Suppressor extends ProjectTransformer {
 
     @Override
     protected byte[] rewrite(ClassReader reader, SourceFile source, ClassLoader loader, String location) {
+        if (source.kind == SourceFile.Kind.TEST) {
+            Displacement.begin();
+        }
         List<Suppression> here = Suppression.ALL.stream().filter(one -> one.path.equals(source.path)).collect(Collectors.toList());
         if (here.isEmpty()) {
             return null;
