@@ -33,6 +33,7 @@ pub struct Counts {
     pub unknown: u64,
     /// Inadequate by the letter of Definition 4, which exempts no write.
     pub by_the_letter: u64,
+    unknown_by_the_letter: u64,
 }
 
 /// A variable of Table 5, with its name.
@@ -95,13 +96,13 @@ impl Counts {
         total
     }
 
-    /// Over all tests, as in the paper: unknown tests can only raise it.
+    /// Over the tests with a verdict, as in `check`. The paper's authors gave one to each test of their sample.
     pub fn rate(self) -> Option<f64> {
-        ratio(self.inadequate, self.tests)
+        ratio(self.inadequate, self.tests - self.unknown)
     }
 
     pub fn rate_by_the_letter(self) -> Option<f64> {
-        ratio(self.by_the_letter, self.tests)
+        ratio(self.by_the_letter, self.tests - self.unknown_by_the_letter)
     }
 
     fn of(test: &TestResult) -> Self {
@@ -111,6 +112,7 @@ impl Counts {
             inadequate: (test.verdict == Verdict::Inadequate).into(),
             unknown: matches!(test.verdict, Verdict::Unknown(_)).into(),
             by_the_letter: (test.by_the_letter == Verdict::Inadequate).into(),
+            unknown_by_the_letter: matches!(test.by_the_letter, Verdict::Unknown(_)).into(),
         }
     }
 
@@ -120,5 +122,6 @@ impl Counts {
         self.inadequate += other.inadequate;
         self.unknown += other.unknown;
         self.by_the_letter += other.by_the_letter;
+        self.unknown_by_the_letter += other.unknown_by_the_letter;
     }
 }

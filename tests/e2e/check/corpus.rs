@@ -70,3 +70,13 @@ fn a_file_of_tests_without_assertions_is_drawn_once() {
         text.contains("4 more tests in that file check nothing: t2:3, t3:4, t4:5, t5:6") && text.contains("5 findings")
     );
 }
+
+#[test]
+fn check_and_study_give_one_rate_when_some_tests_are_unknown() {
+    let project = Scratch::corpus("ledger");
+    let account = "src/main/java/ledger/accounts/Account.java";
+    project.write(account, project.read(account).replace("public void freeze() {", "public void freeze( {"));
+    let (summary, study) = (&project.json(&["check"])["summary"], project.json(&["study"]));
+    assert!(summary["unknown"].as_u64() > Some(0) && summary["inadequate"].as_u64() > Some(0), "{summary}");
+    assert_eq!(study["tables"]["projects"][0]["ia_rate"], summary["ia_rate"]);
+}
