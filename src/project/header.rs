@@ -1,4 +1,8 @@
-//! Reads the package and imports of a Java file without parsing it.
+//! Reads what stands before the body of a Java file's first type, without parsing the file.
+
+use std::iter::Peekable;
+
+use super::lexer::{self, Kind, Token};
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Header<'a> {
@@ -7,47 +11,60 @@ pub struct Header<'a> {
     pub imports: Vec<&'a str>,
     /// Where the first type begins, with its annotations.
     pub end: usize,
+    /// Those of the first type, as written.
+    pub annotations: Vec<&'a str>,
+    pub supertypes: Vec<&'a str>,
 }
 
 impl<'a> Header<'a> {
     pub fn of(text: &'a str) -> Self {
-        let mut header = Self::default();
-        let mut rest = skip_trivia(text);
-        loop {
-            if let Some((package, after)) = statement(rest, "package") {
-                header.package = package;
-                rest = skip_trivia(after);
-            } else if let Some((import, after)) = statement(rest, "import") {
-                header.imports.push(after_word(import, "static").unwrap_or(import));
-                rest = skip_trivia(after);
-            } else {
-                return Self { end: text.len() - rest.len(), ..header };
+        let (mut header, mut code) = (Self::default(), lexer::code(text).peekable());
+        while let Some(keyword) = code.next_if(|token| matches!(token.text, "package" | "import" | ";")) {
+            code.next_if(|token| keyword.text == "import" && matches!(token.text, "static" | "module"));
+            match keyword.text {
+                "package" => header.package = dotted_name(text, &mut code).unwrap_or_default(),
+                "import" => header.imports.extend(dotted_name(text, &mut code)),
+                _ => {}
             }
         }
+        header.end = code.peek().map_or(text.len(), |token| token.start);
+        // Annotations have arguments in round brackets, and types in angle brackets.
+        let (mut round, mut angle) = (0, 0);
+        while let Some(token) = code.next_if(|token| token.text != "{" || round > 0) {
+            match token.text {
+                "(" => round += 1,
+                ")" => round -= 1,
+                _ if round > 0 => {}
+                "<" => angle += 1,
+                ">" => angle -= 1,
+                _ if angle > 0 => {}
+                "@" => header.annotations.extend(dotted_name(text, &mut code)),
+                "extends" | "implements" | "," => header.supertypes.extend(dotted_name(text, &mut code)),
+                "permits" => break,
+                _ => {}
+            }
+        }
+        header
+    }
+
+    /// The full names that a type's name, as it is written in the file, may stand for.
+    pub fn meanings(&self, name: &str) -> Vec<String> {
+        let outermost = name.split('.').next().unwrap_or(name);
+        let is_its_import = |import: &&&str| import.rsplit('.').next() == Some(outermost);
+        if let Some(import) = self.imports.iter().find(is_its_import) {
+            return vec![(*import).to_owned()];
+        }
+        let packages = self.imports.iter().filter_map(|import| import.strip_suffix(".*")).chain([self.package]);
+        packages.map(|package| format!("{package}.{outermost}")).chain([name.to_owned()]).collect()
     }
 }
 
-/// Splits `keyword name; rest` into the name and the rest.
-fn statement<'a>(text: &'a str, keyword: &str) -> Option<(&'a str, &'a str)> {
-    let (name, rest) = after_word(text, keyword)?.split_once(';')?;
-    Some((name.trim_end(), rest))
-}
-
-fn after_word<'a>(text: &'a str, word: &str) -> Option<&'a str> {
-    text.strip_prefix(word).filter(|rest| rest.starts_with(char::is_whitespace)).map(skip_trivia)
-}
-
-fn skip_trivia(mut text: &str) -> &str {
-    loop {
-        text = text.trim_start_matches(|letter: char| letter.is_whitespace() || letter == ';');
-        let (opening, closing) = match text.get(..2) {
-            Some("//") => (2, "\n"),
-            Some("/*") => (2, "*/"),
-            _ => return text,
-        };
-        let length = memchr::memmem::find(&text.as_bytes()[opening..], closing.as_bytes());
-        text = length.map_or("", |length| &text[opening + length + closing.len()..]);
+fn dotted_name<'a>(text: &'a str, code: &mut Peekable<impl Iterator<Item = Token<'a>>>) -> Option<&'a str> {
+    let mut span = code.next_if(|token| token.kind == Kind::Word)?.span();
+    while code.next_if(|token| token.text == ".").is_some() {
+        span.end = code.next()?.end();
     }
+    Some(&text[span])
 }
 
 #[cfg(test)]
@@ -60,6 +77,12 @@ mod tests {
         let header = Header::of(text);
         assert_eq!((header.package, header.imports), ("a.b", vec!["c.D.e", "f.*"]));
         assert_eq!(&text[header.end..], "@G class H {}");
+    }
+
+    #[test]
+    fn reads_the_annotations_and_supertypes_of_the_first_type() {
+        let header = Header::of("@a.B({@C, 1 > 2}) class D<E extends F, G> extends h.I<J, K> implements L, M { @N }");
+        assert_eq!((header.annotations, header.supertypes), (vec!["a.B"], vec!["h.I", "L", "M"]));
     }
 
     #[test]

@@ -1,8 +1,11 @@
 //! Tells from a file's place and first lines which module holds it, and whether it is test or production code.
 
+use std::cmp::Reverse;
+
 use rustc_hash::FxHashSet;
 
-use super::{Header, Role, Settings, Source, file_name, is_within, parent};
+use super::declared::SourceRoot;
+use super::{Header, Role, Settings, Source, file_name, is_within, lexer, parent};
 
 pub const BUILD_FILES: [&str; 6] =
     ["pom.xml", "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts", "build.xml"];
@@ -34,6 +37,16 @@ pub enum Kind {
 pub struct Layout {
     /// The folders that hold a build file.
     modules: FxHashSet<String>,
+    declared: Vec<SourceRoot>,
+}
+
+/// What the build, or the conventions of all builds, say of the folder that holds a file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Folder {
+    Production,
+    Tests,
+    /// Only the names of the folders and the file's own text can tell.
+    Unclear,
 }
 
 /// Whether a file is worth reading, by its path alone.
@@ -48,21 +61,43 @@ pub fn may_be_source(path: &str, settings: &Settings) -> bool {
 }
 
 impl Layout {
-    pub fn new(modules: impl IntoIterator<Item = String>) -> Self {
-        Self { modules: modules.into_iter().collect() }
+    pub fn new(declared: Vec<SourceRoot>, modules: impl IntoIterator<Item = String>) -> Self {
+        Self { modules: modules.into_iter().collect(), declared }
     }
 
     pub fn classify(&self, settings: &Settings, path: String, text: String) -> Option<(Kind, Source)> {
-        let module = self.module_of(&path);
+        let (module, folder) = self.place(&path);
         let inside = path[module.len()..].trim_start_matches('/');
         let (kind, role) = if path.ends_with(".java") {
-            (Kind::Java, settings.role_of(&path).unwrap_or_else(|| role_of(inside, &text)))
+            (Kind::Java, settings.role_of(&path).unwrap_or_else(|| role_of(inside, folder, &text)))
         } else if source_set(inside) == Some("main") && !path.ends_with(".feature") {
             return None;
         } else {
             (Kind::ForeignTest, Role::Test)
         };
         Some((kind, Source { module: module.to_owned(), path, role, text }))
+    }
+
+    /// A file's module, and what its deepest source root is for.
+    fn place<'a>(&self, path: &'a str) -> (&'a str, Folder) {
+        let module = self.module_of(path);
+        let inside = path[module.len()..].trim_start_matches('/');
+        let set = source_set(inside);
+        let by_convention = set.filter(|&set| set == "main" || names_tests(set)).and_then(|set| {
+            let root = path.strip_suffix(inside.splitn(4, '/').last()?)?.trim_end_matches('/');
+            Some((root, module, if set == "main" { Role::Production } else { Role::Test }))
+        });
+        let declared = self.declared.iter().filter_map(|it| it.holding(path).map(|(root, by)| (root, by, it.role)));
+        let mut roots: Vec<(&str, &str, Role)> = by_convention.into_iter().chain(declared).collect();
+        roots.sort_by_key(|(root, ..)| Reverse(root.len()));
+        let Some(&(deepest, module, role)) = roots.first() else {
+            return (module, if set.is_some() { Folder::Production } else { Folder::Unclear });
+        };
+        match role {
+            _ if roots.iter().any(|&(root, _, other)| root == deepest && other != role) => (module, Folder::Unclear),
+            Role::Test => (module, Folder::Tests),
+            _ => (module, Folder::Production),
+        }
     }
 
     /// The nearest folder with a build file, or with `src/<set>/java`: a Gradle subproject needs no build file.
@@ -76,21 +111,37 @@ impl Layout {
 }
 
 /// The role of a Java file, from its path inside its module.
-fn role_of(path: &str, text: &str) -> Role {
+fn role_of(path: &str, folder: Folder, text: &str) -> Role {
     let header = Header::of(text);
     let source_root = parent(path).strip_suffix(&header.package.replace('.', "/")).unwrap_or(parent(path));
-    let imports = |names: &[&str]| header.imports.iter().any(|import| names.iter().any(|n| import.starts_with(n)));
-    let is_test = match source_set(path) {
-        Some(set) => names_tests(set) || imports(&ASSERTION_CLASSES),
-        None => names_tests(source_root) || imports(&FRAMEWORKS) || imports(&ASSERTION_CLASSES),
+    let is_test = match folder {
+        Folder::Tests => true,
+        Folder::Production => names_any(&header, &ASSERTION_CLASSES),
+        Folder::Unclear => names_tests(source_root) || uses_a_framework(&header) || has_framework_annotation(text),
     };
     if is_test {
         Role::Test
-    } else if words(source_root).any(|word| ["generated", "gen"].contains(&word)) || says_generated(text, header.end) {
+    } else if words(source_root).any(|word| ["generated", "gen"].contains(&word)) || says_generated(text, &header) {
         Role::Generated
     } else {
         Role::Production
     }
+}
+
+pub fn uses_a_framework(header: &Header<'_>) -> bool {
+    names_any(header, &FRAMEWORKS) || names_any(header, &ASSERTION_CLASSES)
+}
+
+fn names_any(header: &Header<'_>, starts: &[&str]) -> bool {
+    let mut names = header.imports.iter().chain(&header.supertypes).chain(&header.annotations);
+    names.any(|name| starts.iter().any(|start| name.starts_with(start)))
+}
+
+/// As in `@org.junit.Test`, which needs no import.
+fn has_framework_annotation(text: &str) -> bool {
+    let is_one = |at: usize| FRAMEWORKS.iter().any(|name| text[at + 1..].starts_with(name));
+    text.match_indices('@').any(|(at, _)| is_one(at))
+        && lexer::code(text).any(|token| token.text == "@" && is_one(token.start))
 }
 
 /// The `main` of `src/main/java/…`.
@@ -110,7 +161,7 @@ fn is_resource(path: &str) -> bool {
 }
 
 /// Whether a path has a word such as the `test` of `src/test`, `testFixtures`, `integrationTest` or `javatests`.
-fn names_tests(path: &str) -> bool {
+pub fn names_tests(path: &str) -> bool {
     const WORDS: [&str; 12] = [
         "test",
         "tests",
@@ -142,11 +193,10 @@ fn words(path: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Looks for a generator's mark in the opening comments and on the first type.
-fn says_generated(text: &str, header_end: usize) -> bool {
-    let (header, body) = text.split_at(header_end);
-    let annotations = body.split_once('{').map_or(body, |(before, _)| before);
-    ["DO NOT EDIT", "Generated By:", "Generated from ", "@generated"].iter().any(|mark| header.contains(mark))
-        || ["@Generated", ".Generated("].iter().any(|mark| annotations.contains(mark))
+fn says_generated(text: &str, header: &Header<'_>) -> bool {
+    let marks = ["DO NOT EDIT", "Generated By:", "Generated from ", "@generated"];
+    marks.iter().any(|mark| text[..header.end].contains(mark))
+        || header.annotations.iter().any(|name| name.rsplit('.').next() == Some("Generated"))
 }
 
 impl Settings {
@@ -163,7 +213,7 @@ mod tests {
 
     fn place(path: &str, text: &str) -> Option<(String, Role)> {
         let settings = Settings::default();
-        let layout = Layout::new(["ant".to_owned(), "integration-tests".to_owned()]);
+        let layout = Layout::new(Vec::new(), ["ant".to_owned(), "integration-tests".to_owned()]);
         let (_, source) =
             may_be_source(path, &settings).then(|| layout.classify(&settings, path.into(), text.into()))??;
         Some((source.module, source.role))
@@ -182,6 +232,10 @@ mod tests {
             ("ant/src/it/shop/A.java", "package it.shop;", "ant", Role::Production),
             ("ant/test/a/A.java", "package a;", "ant", Role::Test),
             ("src/a/ATest.java", "package a; import junit.framework.*;", "", Role::Test),
+            ("src/a/ATest.java", "class ATest { @org.junit.Test public void a() {} }", "", Role::Test),
+            ("src/a/ATest.java", "class ATest extends junit.framework.TestCase {}", "", Role::Test),
+            ("src/a/A.java", "class A { /** Not a {@org.junit.Test}. */ }", "", Role::Production),
+            ("src/main/java/A.java", "@com.google.protobuf.Generated class A {}", "", Role::Generated),
             ("target/generated-sources/x/a/A.java", "package a;", "", Role::Generated),
             ("src/main/java/A.java", "@Generated(\"x\") class A {}", "", Role::Generated),
             ("src/main/java/A.java", "class A { @GeneratedValue long id; }", "", Role::Production),

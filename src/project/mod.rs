@@ -2,11 +2,14 @@
 
 mod change;
 mod copy;
+mod declared;
 mod files;
 mod git;
 mod header;
+mod heirs;
 pub mod hook;
 mod layout;
+pub mod lexer;
 mod root;
 mod settings;
 mod walk;
@@ -51,7 +54,8 @@ pub struct Source {
     /// The folder of the module that holds the file; empty for the root module.
     pub module: String,
     pub role: Role,
-    /// Decoded as UTF-8, lossily, without a BOM. Every span is a byte range of this text.
+    /// Decoded as UTF-8, lossily, without a BOM, and with LF for each CR that stands alone. Every span is a byte range
+    /// of this text.
     pub text: String,
 }
 
@@ -84,7 +88,7 @@ impl Project {
             (path, text)
         };
         let contents = listing.files.into_par_iter().map(read).collect();
-        let layout = Layout::new(listing.modules);
+        let layout = Layout::new(declared::source_roots(&root, &listing.modules), listing.modules);
         let mut project = Self { root, settings, selected, layout, skipped: listing.skipped, ..Self::default() };
         project.add(contents);
         Ok(project)
@@ -128,6 +132,7 @@ impl Project {
             }
         }
         self.drop_generated_copies();
+        heirs::mark_heirs_of_test_bases(&mut self.sources);
         self.sources.sort_unstable_by(|a, b| a.path.cmp(&b.path));
         self.foreign_tests.sort_unstable_by(|a, b| a.path.cmp(&b.path));
         self.skipped.sort_unstable_by(|a, b| a.path.cmp(&b.path));

@@ -3,3 +3,4 @@
 mod corpus;
 mod explain;
 pub mod pages;
+mod source_roots;
