@@ -56,9 +56,9 @@ impl<'s> Scan<'s> {
                 }
             }
             match node.code {
-                Code::Discard(value) if vacuity::is_unfinished(&scan, value) => {
-                    found.faulty.push((scan.decl.node(value).span, Fault::Unfinished))
-                }
+                Code::Discard(value) => found
+                    .faulty
+                    .extend(vacuity::of_dropped(&scan, value).map(|fault| (scan.decl.node(value).span, fault))),
                 _ => scan.note_call(id, &mut found),
             }
         }

@@ -1,11 +1,14 @@
 //! Finds the tests of a project, as its frameworks would, with the fixtures around them.
 
+mod junit3;
+
 use rayon::prelude::*;
 
 use crate::library::{Kind, Mark};
 use crate::project::Role;
 use crate::resolve::{Base, ClassId, MethodId, Program};
 use crate::syntax::{ClassKind, Visibility};
+use junit3::{Listed, is_test_case};
 
 /// A concrete class that runs tests.
 pub struct TestClass {
@@ -40,12 +43,13 @@ pub fn find(program: &Program<'_>) -> Vec<TestClass> {
             && decl.kind != ClassKind::Enum
     };
     let classes: Vec<ClassId> = program.class_ids().filter(may_run_tests).collect();
-    classes.into_par_iter().flat_map_iter(|class| test_classes(program, class)).collect()
+    let listed = junit3::listed(program);
+    classes.into_par_iter().flat_map_iter(|class| test_classes(program, class, &listed)).collect()
 }
 
 /// An inner class runs once inside each concrete class that inherits it.
-fn test_classes(program: &Program<'_>, class: ClassId) -> Vec<TestClass> {
-    let methods = test_methods(program, class);
+fn test_classes(program: &Program<'_>, class: ClassId, listed: &Listed) -> Vec<TestClass> {
+    let methods = test_methods(program, class, listed);
     let chains = if methods.is_empty() { Vec::new() } else { instance_chains(program, class) };
     chains.into_iter().map(|instances| test_class(program, class, instances, &methods)).collect()
 }
@@ -128,7 +132,7 @@ fn has_argument(program: &Program<'_>, method: MethodId, keys: &[&str]) -> bool 
     arguments.any(|(key, _)| keys.contains(&key.as_str()))
 }
 
-fn test_methods(program: &Program<'_>, class: ClassId) -> Vec<MethodId> {
+fn test_methods(program: &Program<'_>, class: ClassId, listed: &Listed) -> Vec<MethodId> {
     let is_junit3 = is_test_case(program, class);
     let runs_annotated = !is_junit3 || program.class_has_mark(class, Mark::Extension);
     let mut found: Vec<MethodId> = Vec::new();
@@ -138,7 +142,8 @@ fn test_methods(program: &Program<'_>, class: ClassId) -> Vec<MethodId> {
             continue;
         }
         let is_plain = decl.returns_nothing() && decl.modifiers.visibility == Visibility::Public;
-        let is_named = is_junit3 && is_plain && decl.arity == 0 && decl.name.starts_with("test");
+        let is_chosen = || is_plain && decl.name.starts_with("test") || listed.contains(&(class, decl.name));
+        let is_named = is_junit3 && decl.arity == 0 && is_chosen();
         if is_named
             || runs_annotated
                 && program.method_has_mark(method, Mark::InheritedTest)
@@ -168,10 +173,6 @@ fn is_test_by_class(program: &Program<'_>, method: MethodId) -> bool {
     let others = [Mark::BeforeEach, Mark::AfterEach, Mark::BeforeAll, Mark::AfterAll, Mark::Callback];
     program.class_has_mark(program[method].class, Mark::TestClass)
         && !others.into_iter().any(|mark| program.method_has_mark(method, mark))
-}
-
-fn is_test_case(program: &Program<'_>, class: ClassId) -> bool {
-    program[class].library_supertypes.iter().any(|name| program.library.kind(name) == Some(Kind::TestCase))
 }
 
 /// Superclasses first.

@@ -8,6 +8,7 @@ use crate::syntax::{Catch, Code, Literal, MethodDecl, NodeId, Span, Try};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fault {
     Unfinished,
+    OnlyLogs,
     Uncollected,
     Swallowed,
     NeverRun,
@@ -28,6 +29,7 @@ impl Fault {
         matches!(
             self,
             Self::OtherThread
+                | Self::OnlyLogs
                 | Self::Constant
                 | Self::SelfComparison
                 | Self::NeverNull
@@ -61,8 +63,8 @@ pub fn dead_zones(scan: &Scan<'_>) -> Vec<(Span, Fault)> {
     zones.into_iter().map(|(node, fault)| (scan.decl.node(node).span, fault)).collect()
 }
 
-/// Whether an expression whose value is dropped begins an oracle and checks nothing.
-pub fn is_unfinished(scan: &Scan<'_>, value: NodeId) -> bool {
+/// The fault of an expression whose value is dropped, if it begins an oracle and checks nothing.
+pub fn of_dropped(scan: &Scan<'_>, value: NodeId) -> Option<Fault> {
     let is_custom_entry = |node| {
         let method = scan.resolved.callee(node).and_then(|callee| callee.method);
         let made = scan.resolved.ty(node).class().into_iter().flat_map(|class| &scan.program[class].library_supertypes);
@@ -73,9 +75,12 @@ pub fn is_unfinished(scan: &Scan<'_>, value: NodeId) -> bool {
     let starts = |node| matches!(scan.role(node), Some(Role::Begin | Role::Verify)) || is_custom_entry(node);
     // A chain that is kept in a variable may be finished by a later statement, and some checks change it in place.
     let checks = |node| scan.is_oracle(node) || scan.role(node) == Some(Role::AssertInside);
-    (scan.role(value).is_some_and(Role::is_unfinished) || is_custom_entry(value))
-        && calls().any(starts)
-        && !calls().any(checks)
+    let fault = match scan.role(value) {
+        Some(Role::Ignore) => Fault::OnlyLogs,
+        role if role.is_some_and(Role::is_unfinished) || is_custom_entry(value) => Fault::Unfinished,
+        _ => return None,
+    };
+    (calls().any(starts) && !calls().any(checks)).then_some(fault)
 }
 
 pub fn of_oracle(scan: &Scan<'_>, oracle: NodeId) -> Option<Fault> {

@@ -15,12 +15,13 @@ pub use role::{Kind, Mark, Message, Role};
 
 const VERSION: u32 = 1;
 
-const BUILT_IN: [(&str, &str); 7] = [
+const BUILT_IN: [(&str, &str); 8] = [
     ("frameworks.toml", include_str!("data/frameworks.toml")),
     ("assertions.toml", include_str!("data/assertions.toml")),
     ("harnesses.toml", include_str!("data/harnesses.toml")),
     ("mocks.toml", include_str!("data/mocks.toml")),
     ("spring.toml", include_str!("data/spring.toml")),
+    ("applications.toml", include_str!("data/applications.toml")),
     ("jdk-types.toml", include_str!("data/jdk-types.toml")),
     ("jdk.toml", include_str!("data/jdk.toml")),
 ];
@@ -178,7 +179,9 @@ impl Library {
 
     fn add_file(&mut self, path: &str, text: &str) -> Result<()> {
         let file: File = toml::from_str(text).map_err(|cause| {
-            Error::new(format!("cannot read the library file {path}: {cause}"))
+            // The file's own text stays out of the message, which may end up in a public log.
+            let line = text[..cause.span().map_or(0, |span| span.start)].matches('\n').count() + 1;
+            Error::new(format!("cannot read the library file {path}, line {line}: {}", cause.message().trim_end()))
                 .with_help("docs/library.md lists its keys and roles")
         })?;
         if file.version != VERSION {
@@ -257,6 +260,7 @@ mod tests {
     fn a_misspelt_role_and_a_newer_version_are_named() {
         let misspelt = with_file("version = 1\n[[types]]\nmethods.asert = []").unwrap_err();
         assert!(misspelt.message.contains("team.toml") && misspelt.message.contains("asert"), "{misspelt}");
+        assert!(!with_file("token: secret").unwrap_err().message.contains("secret"));
         assert!(with_file("version = 2").unwrap_err().message.contains("version 2"));
     }
 

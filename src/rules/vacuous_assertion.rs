@@ -24,6 +24,11 @@ fn texts(fault: Fault) -> [&'static str; 3] {
             "checks nothing yet",
             "end the chain with a check, such as `.isEqualTo(…)`, `.verify()` or the mock's method",
         ],
+        Fault::OnlyLogs => [
+            "this chain logs its subject, and checks nothing",
+            "only logs",
+            "go on with a check, such as `.statusCode(200)`",
+        ],
         Fault::Uncollected => [
             "these soft assertions are never collected",
             "a failure here is only noted",

@@ -260,11 +260,14 @@ fn annotation(branch: Branch<'_>) -> Option<Annotation> {
             arguments.push((key, value.name()));
         }
     }
-    Some(Annotation { name: branch.field("name")?.name(), arguments })
+    let name = qualified_name(branch.field("name")?);
+    // Nothing imports `java.lang`, so its annotations are known by their simple names.
+    let simple = name.strip_prefix("java.lang.").filter(|rest| !rest.contains('.'));
+    Some(Annotation { name: simple.map_or(name, Name::from), arguments })
 }
 
 pub fn qualified_name(branch: Branch<'_>) -> Name {
-    branch.text().replace(' ', "").into()
+    if branch.text().contains(' ') { branch.text().replace(' ', "").into() } else { branch.text().into() }
 }
 
 /// None for the import of a module.

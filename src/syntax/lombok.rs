@@ -9,7 +9,10 @@ use super::ir::*;
 const LOGGERS: [&str; 8] = ["Slf4j", "XSlf4j", "Log", "Log4j", "Log4j2", "CommonsLog", "Flogger", "JBossLog"];
 
 pub fn add_members(unit: &mut Unit) {
-    if !unit.imports.iter().any(|import| import.from.starts_with("lombok")) {
+    let modifiers = unit.classes.iter().map(|class| &class.modifiers);
+    let annotations = modifiers.chain(unit.fields.iter().map(|field| &field.modifiers)).flat_map(|it| &it.annotations);
+    let mut names = unit.imports.iter().map(|import| import.from).chain(annotations.map(|annotation| annotation.name));
+    if !names.any(is_in_lombok) {
         return;
     }
     for class in 0..unit.classes.len() as u32 {
@@ -130,8 +133,13 @@ fn access(annotation: &Annotation) -> Option<Visibility> {
     }
 }
 
-/// An annotation with the earliest of these names.
+/// Lombok's annotation with the earliest of these names.
 fn find<'m>(modifiers: &'m Modifiers, names: &[&str]) -> Option<&'m Annotation> {
-    let named = |name: &&str| modifiers.annotations.iter().find(|found| found.name.rsplit('.').next() == Some(name));
-    names.iter().find_map(named)
+    let own =
+        || modifiers.annotations.iter().filter(|it| is_in_lombok(it.name) || it.name.starts_with(char::is_uppercase));
+    names.iter().find_map(|name| own().find(|found| found.name.rsplit('.').next() == Some(name)))
+}
+
+fn is_in_lombok(name: Name) -> bool {
+    name.split('.').next() == Some("lombok")
 }
