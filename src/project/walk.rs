@@ -7,7 +7,7 @@ use ignore::{DirEntry, WalkBuilder, WalkState};
 
 use super::layout::{BUILD_FILES, may_be_source};
 use super::root::{has_build_file, repository_of};
-use super::{Role, Settings, Skipped, file_name, files_below, parent, relative};
+use super::{Project, Role, Settings, Skipped, file_name, files, files_below, parent, relative};
 
 const BUILD_OUTPUTS: [&str; 5] = ["target", "build", "out", "bin", "dist"];
 
@@ -36,6 +36,17 @@ pub fn list(root: &Path, settings: &Settings) -> Listing {
     listing
 }
 
+impl Project {
+    /// The text of the files in `resources` folders that would be committed.
+    pub fn resources(&self) -> Vec<String> {
+        let mut walker = WalkBuilder::new(&self.root);
+        walker.require_git(false).filter_entry(|entry| entry.depth() == 0 || !holds_no_sources(entry.path()));
+        let files = walker.build().flatten().filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
+        let is_resource = |entry: &DirEntry| relative(&self.root, entry.path()).split('/').any(|it| it == "resources");
+        files.filter(is_resource).filter_map(|entry| files::read_source(entry.path()).ok()).collect()
+    }
+}
+
 /// Whether a walk would leave out this file, git's ignore rules aside.
 pub fn passes_over(root: &Path, settings: &Settings, path: &str) -> bool {
     let mut folders = Path::new(path).ancestors().skip(1).filter(|folder| folder.file_name().is_some());
@@ -51,6 +62,10 @@ fn visit(root: &Path, settings: &Settings) -> mpsc::Receiver<Result<String, Skip
         let sender = sender.clone();
         Box::new(move |entry| {
             let outcome = match entry {
+                Ok(entry) if entry.path_is_symlink() && !may_follow(root, entry.path()) => {
+                    let _ = refused_link(root, settings, &entry).map(|skipped| sender.send(Err(skipped)));
+                    return WalkState::Skip;
+                }
                 Ok(entry) => wanted_path(root, settings, &entry).map(Ok),
                 Err(error) => obstacle(root, &error).map(Err),
             };
@@ -86,6 +101,25 @@ fn leads_back(root: &Path, link: &Path) -> bool {
     dunce::canonicalize(link).is_ok_and(|target| target.starts_with(root) || root.starts_with(&target))
 }
 
+/// Reports quote source, and are published. So a link, which anybody's pull request can add, must lead to the
+/// repository's own code: to nothing outside it or hidden in it, and to no other kind of file.
+fn may_follow(root: &Path, link: &Path) -> bool {
+    let Ok(target) = dunce::canonicalize(link) else { return false };
+    let is_hidden = |path: &Path| path.iter().any(|name| name.as_encoded_bytes().starts_with(b"."));
+    let is_inside = |top: &Path| target.strip_prefix(top).is_ok_and(|below| !is_hidden(below));
+    (is_inside(root) || repository_of(root).is_some_and(is_inside))
+        && (target.is_dir() || target.extension() == link.extension())
+}
+
+/// None if the link would have brought no source.
+fn refused_link(root: &Path, settings: &Settings, link: &DirEntry) -> Option<Skipped> {
+    let mut behind = walkdir::WalkDir::new(link.path()).into_iter().flatten();
+    let reason = "a symbolic link that does not lead to source in this repository".to_owned();
+    let path = relative(root, link.path());
+    let brings_source = behind.any(|entry| may_be_source(&relative(root, entry.path()), settings));
+    (brings_source && !settings.excludes(&path, false)).then_some(Skipped { path, reason })
+}
+
 fn holds_no_sources(folder: &Path) -> bool {
     let name = folder.file_name().unwrap_or_default().to_string_lossy();
     let is_module = |folder: &Path| has_build_file(folder) || folder.join("src").is_dir();
@@ -119,6 +153,6 @@ fn generated(root: &Path, settings: &Settings, modules: &[String]) -> Vec<String
     for (folder, _) in settings.roots.iter().filter(|(_, role)| *role == Role::Generated) {
         files.extend(files_below(&root.join(folder), ".java"));
     }
-    let paths = files.iter().map(|file| relative(root, file));
+    let paths = files.iter().filter(|file| may_follow(root, file)).map(|file| relative(root, file));
     paths.filter(|path| may_be_source(path, settings) && !settings.excludes(path, false)).collect()
 }

@@ -89,6 +89,38 @@ fn links_neither_loop_nor_show_a_file_twice() {
     assert_eq!(findings(&scratch, &[]), [GAP]);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_link_brings_in_only_the_repository_s_own_source() {
+    const PRIVATE: &str = "class Private { String key = \"swordfish\"; }";
+    let (scratch, outside) = (Scratch::empty(), Scratch::empty());
+    scratch.write("app/pom.xml", "").write(format!("app/{TEST_PATH}"), weak_test()).write("shared/Cart.java", CART);
+    scratch.write("keys.json", PRIVATE).write(".private/Key.java", PRIVATE);
+    outside.write("Key.java", PRIVATE).write("data/table.csv", "");
+    let scratch = committed(scratch);
+    let links = [
+        ("src/main/java/shop", scratch.root().join("shared")),
+        ("src/main/java/Ignored.java", scratch.root().join("keys.json")),
+        ("src/main/java/hidden", scratch.root().join(".private")),
+        ("src/main/java/Key.java", outside.root().join("Key.java")),
+        ("src/main/java/folder", outside.root().to_owned()),
+        ("target/generated-sources", outside.root().to_owned()),
+        ("data", outside.root().join("data")),
+    ];
+    for (link, target) in links.map(|(link, target)| (scratch.root().join("app").join(link), target)) {
+        std::fs::create_dir_all(link.parent().unwrap()).unwrap();
+        std::os::unix::fs::symlink(target, link).unwrap();
+    }
+    assert_eq!(findings(&scratch, &["app"]), [GAP]);
+    let report = scratch.json(&["check", "app"]);
+    let skipped = report["skipped"].as_array().unwrap().iter().map(|it| &it["path"].as_str().unwrap()[14..]);
+    assert_eq!(skipped.collect::<Vec<_>>(), ["Ignored.java", "Key.java", "folder", "hidden"]);
+    for format in ["terminal", "line", "json", "sarif", "github", "gitlab", "markdown", "html"] {
+        let run = scratch.run(&["check", "app", "--format", format]);
+        assert!(run.status == 1 && !format!("{run:?}").contains("swordfish"), "{format}");
+    }
+}
+
 #[test]
 fn version_1_settings_still_open_however_they_are_saved() {
     let settings = std::fs::read_to_string(repository().join("tests/e2e/adopt/samples/settings-1.toml")).unwrap();
