@@ -7,8 +7,8 @@ use super::{Status, note, print};
 use crate::error::{Error, Result};
 use crate::project::Project;
 use crate::report::check::count;
-use crate::rules::{Analysis, Scope};
-use crate::triage::{self, Baseline, Review};
+use crate::rules::{self, Analysis, Scope};
+use crate::triage::{self, Baseline, Mending, Review};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -24,7 +24,7 @@ pub struct Args {
     /// Also accept what `check --strict` reports
     #[arg(long)]
     strict: bool,
-    /// Only remove the entries that no longer match a finding
+    /// Only remove the entries that are mended
     #[arg(long)]
     prune: bool,
     #[command(flatten)]
@@ -38,37 +38,47 @@ pub fn run(args: &Args) -> Result<Status> {
     let project = Project::open(args.path.as_slice())?;
     triage::check_rule_names(&project)?;
     let path = args.baseline.clone().unwrap_or_else(|| project.root.join(Baseline::FILE_NAME));
-    let existing = args.prune.then(|| Baseline::read(&path)).transpose()?;
-    let current = current_findings(args, &project)?;
-    let (baseline, outcome) = match existing {
-        None => (current, "Accepted".to_owned()),
-        Some(mut existing) => {
-            let removed = existing.prune(&current);
-            (existing, format!("Removed {removed} and kept"))
+    let existing = if args.prune { Some(Baseline::read(&path)?) } else { Baseline::read(&path).ok() };
+    let (mut baseline, mut mending) = current_findings(args, &project)?;
+    let mut outcome = "Accepted".to_owned();
+    match existing {
+        Some(mut existing) if args.prune => {
+            let before = existing.size();
+            let undecided = existing.prune(&baseline, &mut mending);
+            if undecided > 0 {
+                let findings = count(undecided, "finding");
+                note(&format!("Keeping {findings} that only a fresh trace of all the tests can show to be mended"));
+            }
+            (outcome, baseline) = (format!("Removed {} and kept", before - existing.size()), existing);
         }
-    };
+        Some(existing) => baseline.inherit(existing, &mut mending),
+        None => {}
+    }
     baseline.write(&path)?;
     print(&format!("{outcome} {} in {}\n", count(baseline.size(), "finding"), path.display()))?;
     Ok(Status::Clean)
 }
 
 /// With a trace, also holds what source alone finds, since the hook and other machines run without that trace.
-fn current_findings(args: &Args, project: &Project) -> Result<Baseline> {
-    let trace = args.evidence.load(project)?;
+fn current_findings<'a>(args: &Args, project: &'a Project) -> Result<(Baseline, Mending<'a>)> {
+    let loaded = args.evidence.load(project)?;
     let scopes: &[Scope] = if args.strict || args.prune { &[Scope::Gaps, Scope::Strict] } else { &[Scope::Gaps] };
     let mut baseline = Baseline::default();
-    for trace in trace.iter().map(|loaded| Some(&loaded.trace)).chain([None]) {
-        let analysis = Analysis::new(project, trace)?;
+    let mut accept = |analysis: &Analysis, found_by| {
         for &scope in scopes {
-            let review = Review::new(project, &analysis, scope);
-            if trace.is_none() && scope == Scope::Gaps {
-                require_tests(&review)?;
-                warn_of_skipped(args, &review)?;
-            }
-            baseline.accept(project, &review.findings, scope);
+            baseline.accept(project, &Review::new(project, analysis, scope).findings, scope, found_by);
         }
+    };
+    let mut analysis = Analysis::new(project, None)?;
+    let review = Review::new(project, &analysis, Scope::Gaps);
+    require_tests(&review)?;
+    warn_of_skipped(args, &review)?;
+    accept(&analysis, rules::Evidence::Static);
+    if let Some(loaded) = &loaded {
+        analysis = Analysis::new(project, Some(&loaded.trace))?;
+        accept(&analysis, rules::Evidence::Trace);
     }
-    Ok(baseline)
+    Ok((baseline, Mending::new(project, &analysis, loaded.as_ref())))
 }
 
 /// A file that is being edited must not make its findings look mended.

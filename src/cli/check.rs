@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 
+use super::pre_commit::{self, Occasion};
 use super::{Status, note, print};
 use crate::error::{Error, Result};
 use crate::fix;
@@ -39,6 +40,9 @@ pub struct Args {
     /// Check what git's index holds, and report only what it changes
     #[arg(long, help_heading = "Only what is new")]
     staged: bool,
+    /// For pre-commit, whose files follow: --staged if they are staged, else a check of them in full
+    #[arg(long, hide = true)]
+    pre_commit: bool,
     /// Hide the findings in this file [default: assertgap-baseline.json, if the project has one]
     #[arg(long, value_name = "FILE", help_heading = "Only what is new")]
     baseline: Option<PathBuf>,
@@ -68,36 +72,48 @@ pub struct Evidence {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let mut project = Project::open(&args.paths)?;
+    let (project, change, incoming) = args.open()?;
     triage::check_rule_names(&project)?;
     let baseline = args.baseline(&project)?;
-    let change = args.change(&mut project)?;
     let trace = args.evidence.load(&project)?;
     let (scope, fixes) = (if args.strict { Scope::Strict } else { Scope::Gaps }, fix::saved(&project));
-    let conclude = |mut review: Review, analysis: &Analysis| {
+    let new_to = |change| review(&project, Some(change), trace.as_ref(), scope, |review, _| Ok(review.novelties()));
+    let new_to_incoming = incoming.iter().map(new_to).collect::<Result<Vec<_>>>()?;
+    review(&project, change.as_ref(), trace.as_ref(), scope, |mut review, analysis| {
+        new_to_incoming.iter().for_each(|novelties| review.keep_shared(novelties));
         review.keep_selected();
         baseline.iter().for_each(|baseline| review.hide(baseline));
         review.notes.iter().for_each(|text| note(text));
         args.emit(&Results { review: &review, analysis, trace: trace.as_ref(), fixes: &fixes })?;
+        if change.is_none() && trace.is_none() && scope == Scope::Gaps {
+            note_unproved(analysis.unproved_gaps());
+        }
         Ok(if review.fails() { Status::Findings } else { Status::Clean })
-    };
-    if let (Some(change), None) = (&change, &trace) {
-        return triage::review_change(&project, change, scope, conclude);
+    })
+}
+
+/// Hands `conclude` all the findings, or those that a change causes.
+fn review<T>(
+    project: &Project,
+    change: Option<&Change>,
+    trace: Option<&Loaded>,
+    scope: Scope,
+    conclude: impl FnOnce(Review, &Analysis) -> Result<T>,
+) -> Result<T> {
+    if let (Some(change), None) = (change, trace) {
+        return triage::review_change(project, change, scope, conclude);
     }
-    let analysis = Analysis::new(&project, trace.as_ref().map(|loaded| &loaded.trace))?;
+    let analysis = Analysis::new(project, trace.map(|loaded| &loaded.trace))?;
     let analysis = if change.is_some() { analysis.for_a_change() } else { analysis };
-    let mut review = Review::new(&project, &analysis, scope);
-    match &change {
+    let mut review = Review::new(project, &analysis, scope);
+    match change {
         Some(change) => review.keep_caused_with_trace(change)?,
         None => require_tests(&review)?,
     }
-    let status = conclude(review, &analysis);
-    if status.is_ok() && trace.is_none() && scope == Scope::Gaps {
-        note_unproved(analysis.unproved_gaps());
-    }
+    let conclusion = conclude(review, &analysis);
     // The process is about to end, and freeing a large project piece by piece takes long.
     std::mem::forget(analysis);
-    status
+    conclusion
 }
 
 /// Where tests start a whole application, source alone proves few gaps, and silence would read as a clean bill.
@@ -151,12 +167,26 @@ impl Args {
         self.baseline.clone().or_else(usual).map(|path| Baseline::read(&path)).transpose()
     }
 
-    fn change(&self, project: &mut Project) -> Result<Option<Change>> {
-        match (self.staged, self.diff.as_deref()) {
-            (true, reference) => project.stage(reference).map(Some),
-            (false, Some(reference)) => project.change_since(reference).map(Some),
-            (false, None) => Ok(None),
+    /// The project, the change under review, and how that looks from the other parents of an unfinished merge.
+    fn open(&self) -> Result<(Project, Option<Change>, Vec<Change>)> {
+        let (mut project, occasion) = match self.pre_commit {
+            true => pre_commit::open(&self.paths).map(|(project, occasion)| (project, Some(occasion)))?,
+            false => (Project::open(&self.paths)?, None),
+        };
+        let (mut is_staged, mut reference) = (self.staged, self.diff.clone());
+        match occasion {
+            Some(Occasion::Commit) => is_staged = true,
+            Some(Occasion::Since(start)) => reference = Some(start),
+            Some(Occasion::Files(files)) => project.selected = files,
+            None => {}
         }
+        let change = match (is_staged, reference.as_deref()) {
+            (true, reference) => Some(project.stage(reference)?),
+            (false, Some(reference)) => Some(project.change_since(reference)?),
+            (false, None) => None,
+        };
+        let incoming = if is_staged && reference.is_none() { project.changes_from_incoming()? } else { Vec::new() };
+        Ok((project, change, incoming))
     }
 
     fn emit(&self, results: &Results) -> Result<()> {

@@ -7,6 +7,7 @@ mod coverage;
 mod explain;
 mod fix;
 mod hook;
+mod pre_commit;
 mod progress;
 mod reduce;
 mod study;

@@ -1,6 +1,7 @@
 //! What a branch or the index changes, and the project as it was before.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::Path;
 
 use rustc_hash::FxHashSet;
@@ -38,6 +39,12 @@ impl Change {
 
     /// The numbers of the lines that the change adds to a file or edits, indentation aside.
     pub fn lines(&self, source: &Source) -> Vec<u32> {
+        self.hunks(source).into_iter().flat_map(|(added, _)| added).collect()
+    }
+
+    /// For each run of changed lines, the numbers of the new ones and the text of the old ones. Where lines were only
+    /// removed, the range is empty and starts at the line that follows them.
+    pub fn hunks<'a>(&'a self, source: &'a Source) -> Vec<(Range<u32>, Vec<&'a str>)> {
         if !self.touches(&source.path) {
             return Vec::new();
         }
@@ -45,7 +52,11 @@ impl Change {
             .map(|text| text.lines().map(str::trim).collect::<Vec<_>>());
         let edits = similar::capture_diff_slices(Algorithm::Patience, &old, &new);
         let edits = edits.iter().filter(|edit| edit.tag() != DiffTag::Equal);
-        edits.flat_map(DiffOp::new_range).map(|index| index as u32 + 1).collect()
+        let hunk = |edit: &DiffOp| {
+            let Range { start, end } = edit.new_range();
+            (start as u32 + 1..end as u32 + 1, old[edit.old_range()].to_vec())
+        };
+        edits.map(hunk).collect()
     }
 }
 
@@ -70,6 +81,19 @@ impl Project {
         index.extend(self.untracked(&tracked?).into_iter().map(|path| (path, None)));
         self.replace(index);
         self.change_of(&git, staged?)
+    }
+
+    /// How the index differs from each commit that an unfinished merge or cherry-pick brings in.
+    pub fn changes_from_incoming(&self) -> Result<Vec<Change>> {
+        let git = Git::open(&self.root)?;
+        git.incoming().iter().map(|commit| self.change_of(&git, git.diff(&["--cached", commit])?)).collect()
+    }
+
+    /// Whether these files could be those of the commit that is being made.
+    pub fn is_committing(&self, paths: &[String]) -> Result<bool> {
+        let git = Git::open(&self.root)?;
+        let staged: FxHashSet<String> = git.diff(&["--cached"])?.into_iter().map(|entry| entry.path).collect();
+        Ok(paths.iter().all(|path| staged.contains(path)) || !git.incoming().is_empty())
     }
 
     /// Undoes a change.

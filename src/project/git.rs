@@ -30,24 +30,57 @@ impl Git {
         Ok(Self { top: top.to_owned(), prefix: prefix_in_repository(root) })
     }
 
-    /// The commit where the current branch left `reference`.
+    /// The commit where the current branch left `reference`. What is being merged counts as part of the branch.
     pub fn merge_base(&self, reference: &str) -> Result<String> {
-        let is_shallow = || self.line(&["rev-parse", "--is-shallow-repository"]).is_ok_and(|answer| answer == "true");
-        let branch = reference.strip_prefix("origin/").unwrap_or(reference);
-        let fetch = format!("git fetch --unshallow origin {branch}:refs/remotes/origin/{branch}");
-        let deepen = format!("this clone is shallow: run `{fetch}`, or check out with `fetch-depth: 0`");
-        let lacking =
-            |message: String, help: &str| Error::new(message).with_help(if is_shallow() { &deepen } else { help });
-        let commit = self
-            .line(&["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{reference}^{{commit}}")])
-            .map_err(|error| match self.line(&["rev-parse", "--git-dir"]) {
-                Ok(_) => {
-                    lacking(format!("git knows no commit `{reference}`"), "check its spelling, or run `git fetch`")
-                }
-                Err(_) => error,
-            })?;
-        self.line(&["merge-base", &commit, "HEAD"])
+        let lacking = |message: String, help: &str| match self.line(&["rev-parse", "--is-shallow-repository"]) {
+            Ok(answer) if answer == "true" => Error::new(message).with_help(self.how_to_deepen(reference)),
+            Ok(_) => Error::new(message).with_help(help),
+            Err(error) => error,
+        };
+        let commit = self.commit(reference).ok_or_else(|| {
+            lacking(format!("git knows no commit `{reference}`"), "check its spelling, or run `git fetch`")
+        })?;
+        self.run(self.command(&["merge-base", &commit, "HEAD"]).args(self.merge_heads()))
+            .map(|base| String::from_utf8_lossy(&base).trim_end().to_owned())
             .map_err(|_| lacking(format!("`{reference}` and HEAD share no commit"), "name the branch that yours left"))
+    }
+
+    /// The commits that an unfinished merge or cherry-pick brings in.
+    pub fn incoming(&self) -> Vec<String> {
+        [self.merge_heads(), self.commits_in("CHERRY_PICK_HEAD")].concat()
+    }
+
+    fn merge_heads(&self) -> Vec<String> {
+        self.commits_in("MERGE_HEAD")
+    }
+
+    /// Read as a file, since an octopus merge lists several.
+    fn commits_in(&self, state: &str) -> Vec<String> {
+        let listing = self.git_path(state).and_then(|path| files::read_text(&path)).unwrap_or_default();
+        listing.lines().map(str::to_owned).collect()
+    }
+
+    fn commit(&self, reference: &str) -> Option<String> {
+        self.line(&["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{reference}^{{commit}}")]).ok()
+    }
+
+    /// A shallow clone lacks old commits, and usually every branch but one.
+    fn how_to_deepen(&self, reference: &str) -> String {
+        let name = reference.split(['~', '^']).next().unwrap_or(reference);
+        let remotes = self.line(&["remote"]).unwrap_or_default();
+        let remote = remotes.lines().find(|&remote| remote == "origin").or(remotes.lines().next()).unwrap_or("origin");
+        let in_remote = |remote| Some((remote, name.strip_prefix(remote)?.strip_prefix('/')?));
+        let is_hash = name.len() >= 7 && name.bytes().all(|letter| letter.is_ascii_hexdigit());
+        let fetch = "git fetch --unshallow";
+        let command = match remotes.lines().find_map(in_remote) {
+            Some((remote, branch)) => format!("`{fetch} {remote} {branch}:refs/remotes/{name}`"),
+            None if self.commit(name).is_some() => format!("`{fetch}`"),
+            None if is_hash && name.len() >= 40 => format!("`{fetch} {remote} {name}`"),
+            // A server takes no abbreviation.
+            None if is_hash => format!("`{fetch} {remote} '+refs/heads/*:refs/remotes/{remote}/*'`"),
+            None => format!("`{fetch} {remote} {name}:{name}` for a branch or `{fetch} {remote} tag {name}` for a tag"),
+        };
+        format!("this clone is shallow: run {command}, or check out with `fetch-depth: 0`")
     }
 
     /// Runs `git diff` with `arguments` on the project's folder.
@@ -98,9 +131,40 @@ impl Git {
         blobs.iter().map(|blob| next().ok_or_else(|| missing(blob))).collect()
     }
 
+    /// Makes `folder` the work tree of a repository with the same commits and refs. It only reads this one's objects.
+    pub fn replicate(&self, folder: &Path) -> Result<()> {
+        let run = |arguments: &[&str]| {
+            let mut command = self.command(arguments);
+            for variable in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"] {
+                command.env_remove(variable);
+            }
+            self.run(command.current_dir(folder))
+        };
+        run(&["clone", "--quiet", "--mirror", "--shared", "--", &self.top.to_string_lossy(), ".git"])?;
+        let settings = ["config", "--file", ".git/config"];
+        run(&[&settings[..], &["core.bare", "false"]].concat())?;
+        run(&[&settings[..], &["--remove-section", "remote.origin"]].concat())?;
+        run(&["read-tree", "HEAD"]).map(drop)
+    }
+
     /// Honours worktrees and `core.hooksPath`.
     pub fn hooks_folder(&self) -> Result<PathBuf> {
-        Ok(self.top.join(self.line(&["rev-parse", "--git-path", "hooks"])?))
+        self.git_path("hooks")
+    }
+
+    /// Whether other repositories may run the hooks in this folder too.
+    pub fn shares(&self, hooks: &Path) -> Result<bool> {
+        let own = [self.top.clone(), self.top.join(self.line(&["rev-parse", "--git-common-dir"])?)];
+        let is_set_for_all = |scope| {
+            let setting = self.line(&["config", scope, "--includes", "--type=path", "core.hooksPath"]);
+            setting.is_ok_and(|folder| Path::new(&folder).is_absolute() && Path::new(&folder) == hooks)
+        };
+        let is_inside = |folder: &PathBuf| resolved(hooks).starts_with(resolved(folder));
+        Ok(!own.iter().any(is_inside) || ["--global", "--system"].into_iter().any(is_set_for_all))
+    }
+
+    fn git_path(&self, name: &str) -> Result<PathBuf> {
+        Ok(self.top.join(self.line(&["rev-parse", "--git-path", name])?))
     }
 
     fn pathspec(&self) -> [&str; 2] {
@@ -127,6 +191,12 @@ impl Git {
     fn line(&self, arguments: &[&str]) -> Result<String> {
         Ok(String::from_utf8_lossy(&self.run(&mut self.command(arguments))?).trim_end().to_owned())
     }
+}
+
+/// With links resolved, in as much of the path as exists.
+fn resolved(path: &Path) -> PathBuf {
+    let resolve = |start: &Path| Some(dunce::canonicalize(start).ok()?.join(path.strip_prefix(start).ok()?));
+    path.ancestors().find_map(resolve).unwrap_or_else(|| path.to_owned())
 }
 
 /// What to put before a project's paths to make them relative to its repository: nothing, or a folder and a slash.

@@ -1,20 +1,23 @@
 //! The baseline file: findings that a team has accepted for now.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use super::mark::{Mark, Marker};
+use super::mending::Mending;
 use crate::error::{Error, Result};
 use crate::project::{Project, read_text, write_whole};
-use crate::rules::{Finding, Rule, Scope};
+use crate::rules::{Evidence, Finding, Rule, Scope};
 
-const VERSION: u32 = 1;
+/// Version 2 adds `traced`. A file that has no use for it is written as version 1, which earlier releases read too.
+const VERSION: u32 = 2;
 
 #[derive(Debug, Default)]
 pub struct Baseline {
-    marks: BTreeSet<Mark>,
+    /// With the least evidence that finds each.
+    marks: BTreeMap<Mark, Evidence>,
 }
 
 #[derive(Deserialize)]
@@ -39,6 +42,8 @@ struct Entry {
     method: String,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     code: String,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    traced: bool,
 }
 
 impl Baseline {
@@ -50,13 +55,16 @@ impl Baseline {
         let damaged = |cause: String| Error::new(format!("{} is no baseline: {cause}", path.display())).with_help(help);
         let text = read_text(path).map_err(|error| error.with_help(help))?;
         let Versioned { version } = serde_json::from_str(&text).map_err(|cause| damaged(cause.to_string()))?;
-        if version != VERSION {
-            let message = format!("{} has version {version}, and this assertgap reads {VERSION}", path.display());
+        if !(1..=VERSION).contains(&version) {
+            let message = format!("{} has version {version}, and this assertgap reads 1 to {VERSION}", path.display());
             return Err(Error::new(message).with_help("upgrade assertgap"));
         }
         let file: BaselineFile = serde_json::from_str(&text).map_err(|cause| damaged(cause.to_string()))?;
-        let to_mark = |Entry { rule, test, subject, method, code }| match Rule::from_name(&rule) {
-            Some(rule) => Ok(Mark { rule, test, subject, method, code }),
+        let to_mark = |Entry { rule, test, subject, method, code, traced }| match Rule::from_name(&rule) {
+            Some(rule) => Ok((
+                Mark { rule, test, subject, method, code },
+                if traced { Evidence::Trace } else { Evidence::Static },
+            )),
             None => Err(damaged(format!("there is no rule `{rule}`"))),
         };
         Ok(Self { marks: file.entries.into_iter().map(to_mark).collect::<Result<_>>()? })
@@ -64,34 +72,50 @@ impl Baseline {
 
     /// One entry a line, sorted, so that the file diffs and merges well.
     pub fn write(&self, path: &Path) -> Result<()> {
-        let to_line = |Mark { rule, test, subject, method, code }| {
-            let entry = Entry { rule: rule.name().to_owned(), test, subject, method, code };
+        let to_line = |(Mark { rule, test, subject, method, code }, found_by)| {
+            let traced = found_by == Evidence::Trace;
+            let entry = Entry { rule: rule.name().to_owned(), test, subject, method, code, traced };
             format!("\n    {}", serde_json::to_string(&entry).expect("strings always serialise"))
         };
-        let entries = self.marks.iter().cloned().map(to_line).collect::<Vec<_>>().join(",");
-        write_whole(path, format!("{{\n  \"version\": {VERSION},\n  \"entries\": [{entries}\n  ]\n}}\n"))
+        let entries = self.marks.clone().into_iter().map(to_line).collect::<Vec<_>>().join(",");
+        let version = if self.marks.values().any(|&found_by| found_by == Evidence::Trace) { VERSION } else { 1 };
+        write_whole(path, format!("{{\n  \"version\": {version},\n  \"entries\": [{entries}\n  ]\n}}\n"))
     }
 
     pub fn size(&self) -> usize {
         self.marks.len()
     }
 
-    pub fn accept(&mut self, project: &Project, findings: &[Finding], scope: Scope) {
+    /// What an earlier call accepted keeps its evidence.
+    pub fn accept(&mut self, project: &Project, findings: &[Finding], scope: Scope, found_by: Evidence) {
         let mut marker = Marker::new(project);
-        self.marks.extend(findings.iter().flat_map(|finding| marker.marks(finding, scope)));
+        for mark in findings.iter().flat_map(|finding| marker.marks(finding, scope)) {
+            self.marks.entry(mark).or_insert(found_by);
+        }
     }
 
-    /// Drops the entries that `current` lacks, and counts them.
-    pub fn prune(&mut self, current: &Self) -> usize {
-        let before = self.size();
-        self.marks.retain(|mark| current.marks.contains(mark));
-        before - self.size()
+    /// Drops the entries that are mended. Counts the others that `current` lacks.
+    pub fn prune(&mut self, current: &Self, mending: &mut Mending) -> usize {
+        self.marks.retain(|mark, found_by| {
+            *found_by = current.marks.get(mark).copied().unwrap_or(*found_by);
+            current.marks.contains_key(mark) || !mending.shows(mark, *found_by)
+        });
+        self.marks.keys().filter(|mark| !current.marks.contains_key(mark)).count()
+    }
+
+    /// Takes over what only a trace found, unless it is mended.
+    pub fn inherit(&mut self, earlier: Self, mending: &mut Mending) {
+        for (mark, found_by) in earlier.marks {
+            if found_by == Evidence::Trace && !self.marks.contains_key(&mark) && !mending.shows(&mark, found_by) {
+                self.marks.insert(mark, found_by);
+            }
+        }
     }
 
     /// Removes the findings that it holds, and counts them.
     pub(super) fn hide(&self, project: &Project, findings: &mut Vec<Finding>, scope: Scope) -> usize {
         let (before, mut marker) = (findings.len(), Marker::new(project));
-        findings.retain(|finding| !marker.marks(finding, scope).iter().all(|mark| self.marks.contains(mark)));
+        findings.retain(|finding| !marker.marks(finding, scope).iter().all(|mark| self.marks.contains_key(mark)));
         before - findings.len()
     }
 }

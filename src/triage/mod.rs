@@ -2,16 +2,18 @@
 
 mod baseline;
 mod mark;
+mod mending;
 mod novelty;
 mod part;
 mod suppression;
 mod suppressions;
-mod tokens;
+pub mod tokens;
 
 use rustc_hash::FxHashSet;
 
 pub use baseline::Baseline;
 pub use mark::{Marker, sites, subject};
+pub use mending::Mending;
 pub use part::review_change;
 
 use crate::error::{Error, Result};
@@ -31,6 +33,12 @@ pub struct Review<'a> {
     pub notes: Vec<String>,
     pub suppressed: usize,
     pub baselined: usize,
+}
+
+/// What the review of a change kept, in a form that outlives it.
+pub struct Novelties {
+    marks: FxHashSet<mark::Mark>,
+    tests: FxHashSet<String>,
 }
 
 impl<'a> Review<'a> {
@@ -66,6 +74,19 @@ impl<'a> Review<'a> {
         self.skipped.retain(|skipped| change.touches(&skipped.path));
         self.suppressed = untraced.unwrap_or(self).suppressed.saturating_sub(before.suppressed);
         self.change = Some(change);
+    }
+
+    /// A merge causes only what is new to each of its parents. `other` compares the same code with another parent.
+    pub fn keep_shared(&mut self, other: &Novelties) {
+        let (mut marker, scope) = (Marker::new(self.project), self.scope);
+        self.findings.retain(|finding| marker.marks(finding, scope).iter().any(|mark| other.marks.contains(mark)));
+        self.tests.retain(|test| other.tests.contains(&test.id));
+    }
+
+    pub fn novelties(&self) -> Novelties {
+        let mut marker = Marker::new(self.project);
+        let marks = self.findings.iter().flat_map(|finding| marker.marks(finding, self.scope)).collect();
+        Novelties { marks, tests: self.tests.iter().map(|test| test.id.clone()).collect() }
     }
 
     /// A production path selects the findings about its statements, wherever their tests are.

@@ -1,7 +1,8 @@
 //! Writing, using and pruning a baseline.
 
 use super::shop::*;
-use crate::support::repository;
+use crate::support::{Scratch, repository};
+use crate::trace::{brisk, expect};
 
 const FILE: &str = "assertgap-baseline.json";
 const OLD_TESTS: [(&str, &str); 2] = [("adds", CHECKS_COUNT), ("idles", "")];
@@ -44,6 +45,34 @@ fn pruning_only_removes() {
     assert_eq!(scratch.read(FILE), pruned);
 }
 
+/// Source cannot follow this test, so only a trace finds its gap.
+#[test]
+fn what_only_a_trace_finds_outlives_pruning_and_rewriting_without_one() {
+    const COUNTER: &str = "src/main/java/shop/Counter.java";
+    let scratch = Scratch::corpus("builds/small");
+    let call = r#"Counter.class.getMethod("add", int.class).invoke(new Counter(), 1); counter.add(2);"#;
+    std::fs::remove_file(scratch.root().join("src/test/java/shop/ResetTest.java")).unwrap();
+    edit(&scratch, "src/test/java/shop/AddTest.java", "counter.add(2);", call);
+    edit(&scratch, "src/test/java/shop/AddTest.java", "adds() {", "adds() throws Exception {");
+    assert_clean(&scratch, &[]);
+    expect(0, &mut brisk(&scratch, &["trace"]));
+    scratch.run(&["baseline"]);
+    let written = scratch.read(FILE);
+    assert!(written.contains("changes++") && written.contains("\"version\": 2"), "{written}");
+    assert_clean(&scratch, &[]);
+
+    std::fs::remove_dir_all(scratch.root().join(".assertgap")).unwrap();
+    scratch.run(&["baseline"]);
+    assert_eq!(scratch.read(FILE), written);
+    let as_version_1 = written.replace(",\"traced\":true", "").replace("\"version\": 2", "\"version\": 1");
+    for baseline in [as_version_1, written] {
+        let run = scratch.write(FILE, &baseline).run(&["baseline", "--prune"]);
+        assert!(run.stderr.contains("Keeping 1 finding") && scratch.read(FILE) == baseline, "{run:#?}");
+    }
+    edit(&scratch, COUNTER, "changes++;", "");
+    assert!(scratch.run(&["baseline", "--prune"]).stdout.starts_with("Removed 1 and kept 0"));
+}
+
 #[test]
 fn version_1_still_opens_however_it_is_saved() {
     let sample = std::fs::read_to_string(repository().join("tests/e2e/adopt/samples/baseline-1.json")).unwrap();
@@ -63,7 +92,7 @@ fn a_damaged_baseline_is_refused() {
         ("{\"version\": 1, \"entries\": [\n<<<<<<< HEAD", "line 2"),
         ("{\"version\": 1, \"tests\": []}", "`entries`"),
         ("{\"version\": 1, \"entries\": [{\"rule\": \"nope\"}]}", "`nope`"),
-        ("{\"version\": 2}", "upgrade"),
+        ("{\"version\": 3}", "upgrade"),
     ] {
         assert_refused(&scratch.write(FILE, text).run(&["check"]), &[FILE, cause]);
     }
