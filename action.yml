@@ -9,7 +9,9 @@ inputs:
     description: The project's folder.
     default: .
   diff:
-    description: Report only what changed since this ref. Empty reports everything. Needs `fetch-depth 0` at checkout.
+    description: >-
+      Report only what changed since this ref; by default, what the pull request changes. Empty reports everything.
+      Needs `fetch-depth: 0` at checkout.
     default: ${{ github.event.pull_request.base.sha }}
   strict:
     description: With `true`, report each test's unchecked writes, even those that another test checks.
@@ -40,7 +42,7 @@ runs:
         echo "hash=$hash" >> "$GITHUB_OUTPUT"
         echo "$RUNNER_TEMP/assertgap/bin" >> "$GITHUB_PATH"
     - id: cache
-      uses: actions/cache@v4
+      uses: actions/cache@v5
       with:
         path: ${{ runner.temp }}/assertgap
         key: assertgap-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.hash }}
@@ -54,6 +56,8 @@ runs:
       env:
         PROJECT: ${{ inputs.path }}
         DIFF: ${{ inputs.diff }}
+        BASE_SHA: ${{ github.event.pull_request.base.sha }}
+        HEAD_SHA: ${{ github.event.pull_request.head.sha }}
         STRICT: ${{ inputs.strict }}
         TRACE: ${{ inputs.trace }}
         FAIL_ON_FINDINGS: ${{ inputs.fail-on-findings }}

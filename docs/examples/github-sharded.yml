@@ -16,8 +16,8 @@ jobs:
     env:
       MODULE: ${{ matrix.module }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-java@v4
+      - uses: actions/checkout@v6
+      - uses: actions/setup-java@v5
         with:
           distribution: temurin
           java-version: 17
@@ -25,7 +25,7 @@ jobs:
         with:
           check: false
       - run: assertgap trace --out shard -- ./gradlew ":$MODULE:test"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: shard-${{ matrix.module }}
           path: shard
@@ -34,10 +34,10 @@ jobs:
     needs: trace
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           fetch-depth: 0
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           pattern: shard-*
           path: shards
@@ -46,7 +46,7 @@ jobs:
         with:
           trace: shards
       - if: ${{ !cancelled() && steps.assertgap.outputs.reports }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: assertgap-reports
           path: ${{ steps.assertgap.outputs.reports }}

@@ -1,5 +1,6 @@
 //! The formats of `check`.
 
+mod anchor;
 mod changed_lines;
 mod diagnostic;
 mod github;
@@ -7,6 +8,7 @@ mod gitlab;
 mod html;
 mod json;
 mod line;
+mod line_hash;
 mod markdown;
 mod sarif;
 mod summary;

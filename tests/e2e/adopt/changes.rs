@@ -1,9 +1,10 @@
 //! `--diff` and `--staged` report what a change causes, and nothing older.
 
 use std::fs;
+use std::process::Command;
 
 use super::shop::*;
-use crate::support::{Run, Scratch};
+use crate::support::Scratch;
 
 const MODES: [&[&str]; 2] = [&["--diff", "main"], &["--staged"]];
 
@@ -134,14 +135,59 @@ fn says_what_git_lacks() {
     let scratch = committed(scratch);
     assert_refused(&scratch.run(&["check", "--diff", "mian"]), &["`mian`", "git fetch"]);
     assert_refused(&scratch.run(&["check", "--diff=--output=x"]), &["`--output=x`"]);
+}
 
-    git(scratch.root(), &["switch", "--create", "topic"]);
-    commit(scratch.write("notes", "").root());
-    let (clone, url) = (Scratch::empty(), format!("file://{}", scratch.root().display()));
-    git(clone.root(), &["clone", "--depth=1", &url, "."]);
-    let run = clone.run(&["check", "--diff", "origin/main"]);
-    assert_refused(&run, &["shallow"]);
-    let advice = run.stderr.split('`').find_map(|part| part.strip_prefix("git fetch")).unwrap();
-    git(clone.root(), &["fetch"].into_iter().chain(advice.split_whitespace()).collect::<Vec<_>>());
-    assert_eq!(Run::of(&mut clone.command(&["check", "--diff", "origin/main"])).status, 0, "the advice works");
+#[test]
+fn the_advice_for_a_shallow_clone_works_for_every_kind_of_reference() {
+    let scratch = committed(shop(&[("adds", CHECKS_BOTH)]));
+    git(scratch.root(), &["branch", "topic"]);
+    commit(scratch.write("notes", "main").root());
+    git(scratch.root(), &["tag", "--annotate", "--message=First", "v1"]);
+    let [start, tip] = ["topic", "main"].map(|name| git(scratch.root(), &["rev-parse", name]).stdout);
+    git(scratch.root(), &["switch", "topic"]);
+    commit(scratch.write("notes", "topic").root());
+    for reference in ["origin/main", "origin/main~1", "main", "v1", "HEAD~1", start.trim(), tip.trim(), &tip[..9]] {
+        let (clone, url) = (Scratch::empty(), format!("file://{}", scratch.root().display()));
+        git(clone.root(), &["clone", "--depth=1", &url, "."]);
+        let run = clone.run(&["check", "--diff", reference]);
+        assert_refused(&run, &["shallow"]);
+        let advice = run.stderr.split('`').filter(|part| part.starts_with("git fetch")).nth((reference == "v1").into());
+        succeed(Command::new("sh").args(["-c", advice.unwrap()]).current_dir(clone.root()));
+        assert_clean(&clone, &["--diff", reference]);
+    }
+}
+
+/// Where GitHub is told to show the one finding, and the text of that line.
+fn anchor(scratch: &Scratch) -> String {
+    let sarif = scratch.run(&["check", "--diff", "main", "--format", "sarif"]).stdout;
+    let sarif: serde_json::Value = serde_json::from_str(&sarif).unwrap();
+    let [result] = &sarif["runs"][0]["results"].as_array().unwrap()[..] else { panic!("{sarif:#}") };
+    let place = &result["locations"][0]["physicalLocation"];
+    let (path, line) = (place["artifactLocation"]["uri"].as_str().unwrap(), &place["region"]["startLine"]);
+    let annotation = scratch.run(&["check", "--diff", "main", "--format", "github"]).stdout;
+    assert!(annotation.starts_with(&format!("::error file={path},line={line},")), "{annotation}");
+    assert!(annotation.contains("CartTest.java") && result.to_string().contains("CartTest.java"), "{result:#}");
+    let text = scratch.read(path).lines().nth(line.as_u64().unwrap() as usize - 1).unwrap().trim().to_owned();
+    format!("{}:{line} {text}", path.rsplit('/').next().unwrap())
+}
+
+#[test]
+fn github_is_shown_the_changed_line_that_causes_a_finding() {
+    const TOTAL: &str = "        assertEquals(5, cart.getTotal());\n";
+    let scratch = committed(shop(&[("adds", CHECKS_BOTH)]));
+    let undo = || git(scratch.root(), &["restore", "."]);
+    edit(&scratch, CART_PATH, "private int total;", "private int total, last;\n public int getLast() { return last; }");
+    edit(&scratch, CART_PATH, "count += 1;", "last = price;\n count += 1;");
+    assert_eq!(anchor(&scratch), "Cart.java:9 last = price;");
+    undo();
+    edit(&scratch, TEST_PATH, TOTAL, "");
+    assert_eq!(anchor(&scratch), "CartTest.java:13 }");
+    edit(&scratch, TEST_PATH, "add(5)", "add(6)");
+    assert_eq!(anchor(&scratch), "CartTest.java:11 cart.add(6);");
+
+    let other = "src/test/java/shop/Totals.java";
+    commit(scratch.write(other, tests("Totals", &[("totals", CHECKS_BOTH)])).root());
+    edit(&scratch, CART_PATH, "public class", "/** A cart. */\npublic class");
+    edit(&scratch, other, "assertEquals(5, cart.getTotal());", "// Later.");
+    assert_eq!(anchor(&scratch), "Totals.java:13 // Later.");
 }

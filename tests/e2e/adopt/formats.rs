@@ -87,6 +87,24 @@ fn sarif_fits_the_official_schema_and_leads_to_the_write() {
     assert_eq!((&write["artifactLocation"]["uri"], &write["region"]["startLine"]), (&CART_PATH.into(), &9.into()));
     assert_eq!(result["codeFlows"][0]["threadFlows"][0]["locations"][1]["location"]["physicalLocation"], *write);
     assert!(result["message"]["text"].as_str().unwrap().contains("[Cart.java:9](1)"));
+    let pages = sarif["runs"][0]["tool"]["driver"]["rules"].to_string();
+    assert!(pages.contains("only has to run") && pages.split("](").skip(1).all(|link| link.starts_with("http")));
+}
+
+#[test]
+fn sarif_holds_as_many_results_as_github_keeps_and_errors_first() {
+    let names: Vec<_> = (0..5_000).map(|number| format!("@Test void idles{number}() {{}}\n")).collect();
+    let scratch = shop(&[("adds", CHECKS_COUNT)]);
+    let idle =
+        format!("import org.junit.Test;\npublic class ATest {{\n{}}}", names.concat().replace("void", "public void"));
+    scratch.write("src/test/java/ATest.java", idle).write("assertgap.toml", "[rules]\nno-assertion = 'warning'");
+    let run = &serde_json::from_str::<Value>(&printed(&scratch, "sarif")).unwrap()["runs"][0];
+    let results = run["results"].as_array().unwrap();
+    assert_eq!((results.len(), &results[0]["ruleId"]), (5_000, &"unchecked-state".into()));
+    assert!(run["invocations"].to_string().contains("the first 5000 are left out"));
+    let hashes =
+        results.iter().map(|result| result["partialFingerprints"]["primaryLocationLineHash"].as_str().unwrap());
+    assert_eq!(hashes.collect::<std::collections::BTreeSet<_>>().len(), 5_000);
 }
 
 #[test]
