@@ -66,10 +66,21 @@ fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     // Unlike tempfile's default, `create_new` gives the permissions of an ordinary file.
     let mut draft = tempfile::Builder::new().prefix(".assertgap-").make_in(folder, |draft| File::create_new(draft))?;
-    draft.write_all(content)?;
     if let Some(existing) = existing {
+        #[cfg(unix)]
+        keep_owner(draft.as_file(), &existing);
         draft.as_file().set_permissions(existing.permissions())?;
     }
+    draft.write_all(content)?;
     draft.persist(&path)?;
     Ok(())
+}
+
+/// As far as the system allows: only root may give a file away, and others may give it to a group of their own.
+#[cfg(unix)]
+fn keep_owner(draft: &File, existing: &fs::Metadata) {
+    use std::os::unix::fs::{MetadataExt, fchown};
+
+    let _ = fchown(draft, None, Some(existing.gid()));
+    let _ = fchown(draft, Some(existing.uid()), None);
 }
