@@ -44,7 +44,7 @@ impl<'a> TestFiles<'a> {
 impl<'a> TestFile<'a> {
     pub fn new(path: &'a str, text: &'a str, bytes: Vec<u8>) -> Result<Self> {
         let body = bytes.strip_prefix(BOM).unwrap_or(&bytes);
-        if String::from_utf8_lossy(body) != text {
+        if project::with_line_feeds(String::from_utf8_lossy(body).into_owned()) != text {
             return Err(Error::new(format!("{path} changed while it was being read")));
         }
         let (mut in_text, mut in_bytes) = (0, bytes.len() - body.len());
@@ -76,7 +76,11 @@ impl<'a> TestFile<'a> {
     /// That of the line which holds the offset, or of the one before if that line is the last.
     pub fn line_end(&self, offset: usize) -> &'static str {
         let newline = self.text[offset..].find('\n').map(|at| offset + at).or_else(|| self.text.rfind('\n'));
-        if newline.is_some_and(|at| self.text[..at].ends_with('\r')) { "\r\n" } else { "\n" }
+        match newline {
+            Some(at) if self.text[..at].ends_with('\r') => "\r\n",
+            Some(at) if self.bytes[self.byte_offset(at)] == b'\r' => "\r",
+            _ => "\n",
+        }
     }
 
     /// Puts statements after one, each on a line of its own, unless more code shares that one's last line.
@@ -110,7 +114,7 @@ impl<'a> TestFile<'a> {
             let (Edit { span, text }, from) = (&edits[index], self.byte_offset(position));
             let kept = &self.bytes[from..self.byte_offset(span.start.max(position))];
             line += count_lines(kept);
-            let opens_line = text.as_ref().starts_with(b"\n") || text.as_ref().starts_with(b"\r\n");
+            let opens_line = matches!(text.as_ref(), [b'\n' | b'\r', ..]);
             let first = line + u32::from(opens_line);
             line += count_lines(text.as_ref());
             lines[index] = first..=line;
@@ -139,5 +143,5 @@ pub fn rewrite(project: &Project, rewrite: &Rewrite) -> Result<()> {
 }
 
 fn count_lines(bytes: &[u8]) -> u32 {
-    memchr::memchr_iter(b'\n', bytes).count() as u32
+    memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n")).count() as u32
 }

@@ -52,7 +52,16 @@ pub(super) fn decode(bytes: Vec<u8>) -> std::result::Result<String, String> {
     if text.starts_with('\u{feff}') {
         text.remove(0);
     }
-    Ok(text)
+    Ok(with_line_feeds(text))
+}
+
+/// A CR alone ends a line in Java too. An LF takes its place, so offsets hold and all else counts only LFs.
+pub fn with_line_feeds(mut text: String) -> String {
+    let alone = |&at: &usize| text.as_bytes().get(at + 1) != Some(&b'\n');
+    for at in memchr::memchr_iter(b'\r', text.as_bytes()).filter(alone).collect::<Vec<_>>() {
+        text.replace_range(at..=at, "\n");
+    }
+    text
 }
 
 fn replace(path: &Path, content: &[u8]) -> io::Result<()> {

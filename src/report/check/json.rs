@@ -70,6 +70,7 @@ enum Subject<'a> {
 struct Place<'a> {
     path: &'a str,
     line: u32,
+    column: usize,
 }
 
 #[derive(Serialize)]
@@ -131,11 +132,16 @@ fn finding<'a>(review: &Review, finding: &'a rules::Finding) -> Finding<'a> {
         message: &finding.message,
         help: &finding.help,
         evidence: evidence(finding.evidence),
-        subject: subject(&finding.detail),
+        subject: subject(review, &finding.detail),
     }
 }
 
-fn subject(detail: &Detail) -> Option<Subject<'_>> {
+fn subject<'a>(review: &Review, detail: &'a Detail) -> Option<Subject<'a>> {
+    let place = |location: &'a Location| Place {
+        path: &location.path,
+        line: location.line,
+        column: columns(review.project, location).start,
+    };
     match detail {
         Detail::None => None,
         Detail::Field(detail) => Some(Subject::Field {
@@ -146,10 +152,6 @@ fn subject(detail: &Detail) -> Option<Subject<'_>> {
         }),
         Detail::Effect(detail) => Some(Subject::Effect { method: &detail.method, call: place(&detail.call) }),
     }
-}
-
-fn place(location: &Location) -> Place<'_> {
-    Place { path: &location.path, line: location.line }
 }
 
 fn evidence(evidence: Evidence) -> &'static str {

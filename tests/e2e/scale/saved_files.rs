@@ -27,6 +27,7 @@ fn marks_line_endings_tabs_and_latin_1_comments_change_nothing() {
     assert!(clean.lines().count() > 5, "{clean}");
     assert_eq!(findings_after(|text| format!("\u{feff}{text}").into()), clean);
     assert_eq!(findings_after(|text| text.replace('\n', "\r\n").into()), clean);
+    assert_eq!(findings_after(|text| format!("/* */ {text}// end\n").replace('\n', "\r").into()), clean);
     assert_eq!(findings_after(|text| text.replace("    ", "\t").into()), clean);
     assert_eq!(findings_after(|text| [b"/* Ren\xe9e */ ", text.as_bytes()].concat()), clean);
 }
