@@ -29,7 +29,7 @@ pub struct Args {
     #[arg(long, value_enum, default_value_t = Format::Terminal)]
     format: Format,
 
-    /// Exit with 1 if a smaller share of the executable lines is checked
+    /// Exit with 1 if a smaller share of the executable lines is checked. A stale trace is refused
     #[arg(long, value_name = "PERCENT", value_parser = parse_percent)]
     fail_under: Option<f64>,
 
@@ -64,6 +64,9 @@ pub fn run(args: &Args) -> Result<Status> {
         return Err(Error::new(
             "--fail-under, LCOV and JaCoCo XML are about checked lines, which imported coverage lacks",
         ));
+    }
+    if args.fail_under.is_some() {
+        loaded.require_fresh(&project)?;
     }
     let limit = if args.all { usize::MAX } else { terminal::BRIEF };
     print(&match args.format {

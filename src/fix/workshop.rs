@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::PathBuf;
 
-use tempfile::TempDir;
+use crate::trace::build::Scratch;
 
 use super::draft::{self, COPY_MARK, Draft, Experiment, OPTIONAL};
 use super::records::Records;
@@ -22,7 +22,7 @@ const PROBE_SOURCE: &str = include_str!("AssertgapProbe.java");
 pub struct Workshop<'a> {
     pub project: &'a Project,
     pub build: &'a Build<'a>,
-    scratch: TempDir,
+    scratch: Scratch,
     pub root: PathBuf,
     /// The files that differ from the project's, with their own bytes if the project has them.
     altered: BTreeMap<String, Option<Vec<u8>>>,

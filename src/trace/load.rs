@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Origin, Trace, import, merge, store};
+use super::{Origin, Trace, import, merge, some_of, store};
 use crate::error::{Context, Error, Result};
-use crate::project::{self, Project};
+use crate::project::{self, Project, Role, Source};
 
 #[derive(Debug, Clone, Default)]
 pub struct Loaded {
@@ -15,6 +15,24 @@ pub struct Loaded {
     pub stale: BTreeSet<String>,
     /// For stderr.
     pub notes: Vec<String>,
+}
+
+impl Loaded {
+    /// Fails if a new trace could give another result for the chosen files. With no sources at hand, none can tell.
+    pub fn require_fresh(&self, project: &Project) -> Result<()> {
+        let is_new = |source: &&Source| {
+            let is_traced = self.trace.files.binary_search_by(|file| file.path.cmp(&source.path)).is_ok();
+            source.role == Role::Production && project.selects(&source.path) && !is_traced
+        };
+        let new = project.sources.iter().filter(is_new).map(|source| source.path.as_str());
+        match some_of(&self.stale.iter().map(String::as_str).chain(new).collect::<Vec<_>>()) {
+            Some(names) if !project.sources.is_empty() => {
+                Err(Error::new(format!("the trace is stale: it does not know today's {names}"))
+                    .with_help("run `assertgap trace` to renew it"))
+            }
+            _ => Ok(()),
+        }
+    }
 }
 
 /// With no `paths`, reads the project's own trace if it has one.
@@ -65,7 +83,7 @@ fn read(project: &Project, path: &Path) -> Result<Trace> {
 }
 
 fn stale_files(project: &Project, trace: &Trace) -> BTreeSet<String> {
-    let current = |path: &str| project.source(path).map(project::Source::hash);
+    let current = |path: &str| project.source(path).map(Source::hash);
     let files = trace.files.iter().chain(&trace.test_files);
     let stale = files.filter(|file| file.hash.is_some() && file.hash != current(&file.path));
     stale.map(|file| file.path.clone()).collect()

@@ -102,6 +102,12 @@ impl Renumbering {
             events: test.events,
             is_inadequate_by_the_letter: test.is_inadequate_by_the_letter,
             idle_assertions: test.idle_assertions,
+            checked_by_runner: renumber(&test.checked_by_runner, &self.lines),
+            sites_checked_by_runner: renumber(&test.sites_checked_by_runner, &self.sites),
+            libraries: test.libraries,
+            derived_methods: test.derived_methods,
+            is_integration: test.is_integration,
+            tie: test.tie,
         }
     }
 }

@@ -1,17 +1,24 @@
 //! Runs a build under the agent; reads, merges and imports traces.
 
+mod agreement;
 pub mod build;
 mod import;
 mod load;
+pub mod maven;
 mod merge;
 mod model;
+mod names;
 pub mod record;
 mod run;
 mod store;
+mod ties;
 
+pub use agreement::some_of;
 pub use build::{Build, Progress};
 pub use load::{Loaded, load, require};
 pub use model::*;
+pub use names::{class_name, outermost_class, simple_name, test_files};
 pub use record::Recording;
 pub use run::run;
 pub use store::{default_folder, own_folder, save};
+pub use ties::add_ties;

@@ -1,5 +1,8 @@
 //! A trace in memory: what each test ran, and what its oracles depended on.
 
+use std::collections::BTreeSet;
+use std::ops::Range;
+
 use roaring::RoaringBitmap;
 use serde::{Deserialize, Serialize};
 
@@ -22,6 +25,20 @@ pub struct Trace {
     pub sites: Vec<Site>,
     /// What ran outside any test: static initialisers, providers and class-level fixtures. It has no id.
     pub outside: TestTrace,
+}
+
+impl Trace {
+    pub fn test(&self, id: &str) -> Option<&TestTrace> {
+        self.tests.binary_search_by(|test| test.id.as_str().cmp(id)).ok().map(|index| &self.tests[index])
+    }
+
+    /// The indexes of the tests of a top-level class, and of the classes nested in it.
+    pub fn tests_of(&self, class: &str) -> Range<usize> {
+        // `#` and `$` are neighbours, and `%` follows them.
+        let [start, end] =
+            ['#', '%'].map(|mark| format!("{class}{mark}")).map(|id| self.tests.partition_point(|test| test.id < id));
+        start..end
+    }
 }
 
 /// Imported coverage has covered lines, outcomes and times at most.
@@ -106,6 +123,24 @@ pub struct TestTrace {
     pub is_inadequate_by_the_letter: bool,
     /// The lines of the test's own method that hold an assertion which never ran, sorted.
     pub idle_assertions: Vec<u32>,
+    /// The lines that are checked, or more closely so, by `MockitoJUnitRunner`'s search for unused stubs.
+    #[serde(default)]
+    pub checked_by_runner: RoaringBitmap,
+    /// The same for sites.
+    #[serde(default)]
+    pub sites_checked_by_runner: RoaringBitmap,
+    /// The libraries that it called with no mock in their place, each by the start of its package.
+    #[serde(default)]
+    pub libraries: BTreeSet<String>,
+    /// The project's methods that it called and that a tool or a framework implements, as in `shop.Orders.findByName`.
+    #[serde(default)]
+    pub derived_methods: BTreeSet<String>,
+    /// Only Failsafe ran it, or only Gradle tasks other than `test`.
+    #[serde(default)]
+    pub is_integration: bool,
+    /// Why its source keeps a tier from leaving it out, if it does.
+    #[serde(default)]
+    pub tie: Option<String>,
 }
 
 impl TestTrace {
@@ -136,6 +171,12 @@ impl TestTrace {
         self.updates.made += other.updates.made;
         self.updates.checked += other.updates.checked;
         self.is_inadequate_by_the_letter |= other.is_inadequate_by_the_letter;
+        self.checked_by_runner |= other.checked_by_runner;
+        self.sites_checked_by_runner |= other.sites_checked_by_runner;
+        self.libraries.extend(other.libraries);
+        self.derived_methods.extend(other.derived_methods);
+        self.is_integration &= other.is_integration;
+        self.tie = self.tie.take().max(other.tie);
         self.events.extend(other.events);
         self.events.sort();
         self.events.dedup();

@@ -4,9 +4,11 @@ use std::path::Path;
 
 use super::build::{self, Build, Job, Purpose};
 use super::record::{self, Recording};
-use super::store;
+use super::{agreement, store, ties};
 use crate::error::{Error, Result};
+use crate::flow::Flow;
 use crate::project::{self, Project};
+use crate::resolve::Program;
 
 /// Keeps the build's output in the project's `.assertgap` folder.
 pub fn run(project: &Project, build: &Build) -> Result<Recording> {
@@ -22,6 +24,13 @@ pub fn run(project: &Project, build: &Build) -> Result<Recording> {
     if !run.succeeded && build.goes_past_failures() {
         recording.notes.push(run.failure("the build stopped, so later modules may be missing").message);
     }
+    agreement::apply_reports(&mut recording.trace, &run.reports);
+    let flow = Flow::new(Program::new(project)?);
+    let classes = flow.test_classes();
+    ties::add_ties(&mut recording.trace, &flow.program, &classes);
+    let on_old_classes = agreement::disown_old_classes(&mut recording, project, &flow.program);
+    recording.notes.extend(agreement::missing_tests(&recording.trace, &run, &classes));
+    recording.notes.extend(on_old_classes);
     build::stop_if_interrupted()?;
     Ok(recording)
 }

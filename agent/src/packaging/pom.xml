@@ -6,7 +6,7 @@
   <version>1</version>
   <packaging>pom</packaging>
   <dependencies>
-    <dependency><groupId>org.ow2.asm</groupId><artifactId>asm-analysis</artifactId><version>9.9</version></dependency>
-    <dependency><groupId>org.ow2.asm</groupId><artifactId>asm-commons</artifactId><version>9.9</version></dependency>
+    <dependency><groupId>org.ow2.asm</groupId><artifactId>asm-analysis</artifactId><version>9.11.1</version></dependency>
+    <dependency><groupId>org.ow2.asm</groupId><artifactId>asm-commons</artifactId><version>9.11.1</version></dependency>
   </dependencies>
 </project>

@@ -3,7 +3,6 @@
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::UNIX_EPOCH;
 
 use super::tool::{BuildCommand, Tool};
 use super::{Job, Purpose, agent_jar, make_folder};
@@ -66,10 +65,10 @@ impl<'a> Attachment<'a> {
     pub fn command(&self, build: &BuildCommand, in_every_jvm: bool) -> Command {
         let mut command = build.bare(self.job.root);
         command.args(&build.arguments);
-        // Surefire and JAVA_TOOL_OPTIONS both split at spaces outside quotes.
-        let options = self.jvm_options.iter().map(|option| format!("\"{option}\"")).collect::<Vec<_>>().join(" ");
+        let options = self.jvm_options.iter().map(|option| quoted(option)).collect::<Vec<_>>().join(" ");
         if in_every_jvm || build.tool == Tool::Other {
-            append(&mut command, "JAVA_TOOL_OPTIONS", &options);
+            // Unlike JAVA_TOOL_OPTIONS this follows the command line, and so JaCoCo, which must see unchanged classes.
+            append(&mut command, "_JAVA_OPTIONS", &options);
         } else if build.tool == Tool::Maven {
             // Unlike argLine, these add to whatever arguments the pom gives the test JVM.
             command.args(["surefire", "failsafe"].map(|plugin| format!("-Dmaven.{plugin}.debug={options}")));
@@ -78,9 +77,6 @@ impl<'a> Attachment<'a> {
             Tool::Maven => self.set_up_maven(&mut command),
             Tool::Gradle => self.set_up_gradle(&mut command),
             Tool::Other => {}
-        }
-        if self.job.purpose == Purpose::DisplacedTrial {
-            command.env("TZ", zone_with_another_date());
         }
         command
     }
@@ -92,7 +88,8 @@ impl<'a> Attachment<'a> {
         // Otherwise the first module with a failing test is the last to run.
         command.arg("-Dmaven.test.failure.ignore=true");
         if !self.job.only.is_empty() {
-            command.arg(format!("-Dtest={}", self.job.only.join(",")));
+            // Maven 4's script would take `$Inner` for a variable.
+            command.arg(format!("-Dtest={}", self.job.only.join(",").replace('$', "?")));
             command.args(["-DskipITs=true", "-Dsurefire.failIfNoSpecifiedTests=false", "-DfailIfNoTests=false"]);
         }
         if is_copy {
@@ -110,8 +107,7 @@ fn append(command: &mut Command, variable: &str, options: &str) {
     command.env(variable, format!("{} {options}", env::var(variable).unwrap_or_default()).trim());
 }
 
-/// Than the date in UTC.
-fn zone_with_another_date() -> &'static str {
-    let hour = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs() / 3600 % 24;
-    if hour < 11 { "Etc/GMT+12" } else { "Etc/GMT-14" }
+/// Surefire and the JVM both split at spaces outside quotes. Maven 4's script eats double quotes.
+fn quoted(option: &str) -> String {
+    if option.contains('\'') { format!("\"{option}\"") } else { format!("'{option}'") }
 }

@@ -52,6 +52,11 @@ impl Journal {
         !self.jvms.is_empty()
     }
 
+    /// Whether a test of a top-level class, or of a class nested in it, has ended.
+    pub(super) fn saw(&self, class: &str) -> bool {
+        self.outcomes.range(format!("{class}#")..format!("{class}%")).next().is_some()
+    }
+
     pub fn failed(&self) -> impl Iterator<Item = &str> {
         self.outcomes.iter().filter(|(_, outcome)| **outcome == Outcome::Failed).map(|(id, _)| id.as_str())
     }

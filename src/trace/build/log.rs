@@ -22,9 +22,9 @@ pub fn compiler_errors<'a>(log: &'a str, path: &str) -> Vec<(u32, &'a str)> {
     log.lines().filter_map(error).collect()
 }
 
-/// False only where Maven says that there was nothing to run.
+/// Surefire's count, for a build that writes no reports.
 pub fn shows_tests(log: &str) -> bool {
-    log.contains("Tests run:") || !(log.contains("Tests are skipped") || log.contains("No tests to run"))
+    log.lines().any(|line| line.contains("Tests run: ") && !line.contains("Tests run: 0,"))
 }
 
 /// The first lines that report an error, or else the last lines.

@@ -5,19 +5,26 @@ mod attachment;
 mod journal;
 mod log;
 mod process;
+mod reports;
+mod scratch;
 mod tool;
 
 use std::cell::Cell;
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub use journal::Journal;
 pub use process::{catch_interrupts, stop_if_interrupted};
+pub use reports::Reported;
+pub use scratch::{Scratch, scratch_folder};
 
 use crate::error::{Context, Error, Result};
 use crate::project::Project;
+use crate::trace::{Outcome, class_name, outermost_class, test_files};
 use attachment::Attachment;
+use reports::Listing;
 use tool::{BuildCommand, Tool};
 
 /// A trial's test that takes longer counts as hung.
@@ -35,6 +42,8 @@ pub type Watcher<'a> = &'a dyn Fn(Progress<'_>);
 pub struct Build<'a> {
     command: BuildCommand,
     agent: PathBuf,
+    /// The binary name of the class that each test file is named after.
+    test_classes: BTreeSet<String>,
     /// Set once the build has shown that it ignores its tool's usual way of adding an agent.
     attaches_everywhere: Cell<bool>,
     watcher: Watcher<'a>,
@@ -59,7 +68,7 @@ pub enum Purpose {
     Rehearsal,
     /// A few tests of a copy, any of which may hang.
     Trial,
-    /// A trial on another date, with other identity hashes.
+    /// A trial with other identity hashes.
     DisplacedTrial,
 }
 
@@ -68,6 +77,9 @@ pub struct Run {
     /// All that the build printed.
     pub log: String,
     pub journal: Journal,
+    pub reports: Vec<Reported>,
+    /// The project's classes that passed tests by the reports, though the agent saw none of them.
+    pub unseen_classes: BTreeSet<String>,
 }
 
 impl<'a> Build<'a> {
@@ -76,7 +88,8 @@ impl<'a> Build<'a> {
         catch_interrupts();
         let command = BuildCommand::choose(project, command)?;
         let agent = agent_jar::find_or_build(project, &command, watcher)?;
-        Ok(Self { command, agent, attaches_everywhere: Cell::new(false), watcher })
+        let test_classes = test_files(project).map(class_name).collect();
+        Ok(Self { command, agent, test_classes, attaches_everywhere: Cell::new(false), watcher })
     }
 
     pub fn command_line(&self) -> String {
@@ -94,8 +107,9 @@ impl<'a> Build<'a> {
 
     pub fn run(&self, job: &Job) -> Result<Run> {
         let run = self.run_once(job)?;
-        let ignored_agent = run.succeeded && !run.journal.agent_loaded() && log::shows_tests(&run.log);
-        if ignored_agent && self.command.tool == Tool::Maven && !self.attaches_everywhere.replace(true) {
+        let ignored_agent = !run.unseen_classes.is_empty() || !run.journal.agent_loaded() && log::shows_tests(&run.log);
+        if run.succeeded && ignored_agent && self.command.tool == Tool::Maven && !self.attaches_everywhere.replace(true)
+        {
             self.report(Progress::Stage("Surefire did not take the agent; running again with it in every JVM"));
             return self.run_once(job);
         }
@@ -106,12 +120,17 @@ impl<'a> Build<'a> {
         let work = scratch_folder()?;
         let attachment = Attachment::write(work.path(), &self.agent, job)?;
         let mut command = attachment.command(&self.command, self.attaches_everywhere.get());
-        let mut journal = Journal::default();
+        let (mut journal, earlier_reports) = (Journal::default(), Listing::of(job.root));
         let finished = process::run_while(&mut command, || {
             journal.follow(&attachment.journal, self.watcher)?;
             Ok(!job.purpose.is_trial() || !journal.is_stalled(TRIAL_PATIENCE))
         })?;
-        Ok(Run { succeeded: finished.succeeded, log: finished.log, journal })
+        let reports = Listing::of(job.root).since(&earlier_reports);
+        let passed = reports.iter().filter(|case| case.outcome == Outcome::Passed);
+        let classes = passed.map(|case| outermost_class(&case.class));
+        let unseen = classes.filter(|class| self.test_classes.contains(*class) && !journal.saw(class));
+        let unseen_classes = unseen.map(str::to_owned).collect();
+        Ok(Run { succeeded: finished.succeeded, log: finished.log, journal, reports, unseen_classes })
     }
 }
 
@@ -145,7 +164,8 @@ impl Run {
 
     /// A build that stops for another reason may have left tests out.
     pub fn failed_only_by_tests(&self) -> Result<()> {
-        match self.succeeded || self.journal.failed().next().is_some() {
+        let has_failed = |case: &Reported| case.outcome == Outcome::Failed;
+        match self.succeeded || self.journal.failed().next().is_some() || self.reports.iter().any(has_failed) {
             true => Ok(()),
             false => Err(self.failure("the build failed, though no test did")),
         }
@@ -159,11 +179,6 @@ impl Run {
     pub fn failure(&self, cause: &str) -> Error {
         Error::new(format!("{cause}:\n{}", log::excerpt(&self.log)))
     }
-}
-
-/// Outside the project, where no licence check or file watcher of the build sees it.
-pub fn scratch_folder() -> Result<tempfile::TempDir> {
-    tempfile::Builder::new().prefix("assertgap-").tempdir().context(|| "cannot make a temporary folder".into())
 }
 
 fn make_folder(path: &Path) -> Result<()> {

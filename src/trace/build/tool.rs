@@ -1,11 +1,14 @@
 //! The command that runs a project's tests.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fmt};
 
 use crate::error::{Error, Result};
-use crate::project::{self, Project, Role};
+use crate::project::Project;
+use crate::trace::maven::Plugin;
+use crate::trace::{simple_name, test_files};
 
 const GRADLE_FILES: [&str; 4] = ["settings.gradle", "settings.gradle.kts", "build.gradle", "build.gradle.kts"];
 
@@ -62,7 +65,7 @@ impl BuildCommand {
         let mut command = Command::new(found.unwrap_or_else(|_| self.program.clone()));
         command.current_dir(root).args(match self.tool {
             Tool::Maven => &["-B", "-Dstyle.color=never"][..],
-            Tool::Gradle => &["--console=plain", "-Dorg.gradle.configuration-cache=false"],
+            Tool::Gradle => &["--console=plain"],
             Tool::Other => &[],
         });
         command
@@ -78,12 +81,13 @@ impl fmt::Display for BuildCommand {
 
 /// `verify` does much besides testing, so it is the default only where Failsafe has tests to run.
 fn maven_phase(project: &Project) -> &'static str {
-    let is_integration_test = |path: &str| path.ends_with("IT.java") || path.ends_with("ITCase.java");
-    let uses_failsafe = |module: &str| {
-        let pom = project::read_text(&project.root.join(module).join("pom.xml"));
-        pom.is_ok_and(|pom| pom.contains("maven-failsafe-plugin"))
+    let mut has_usual_names: BTreeMap<&str, bool> = BTreeMap::new();
+    for test in test_files(project) {
+        *has_usual_names.entry(&test.module).or_default() |= Plugin::Failsafe.runs_by_default(simple_name(test));
+    }
+    let has_work = |(module, has_usual_names)| match has_usual_names {
+        true => Plugin::Failsafe.is_declared(project, module),
+        false => Plugin::Failsafe.has_own_includes(project, module),
     };
-    let mut tests =
-        project.sources.iter().filter(|source| source.role == Role::Test && is_integration_test(&source.path));
-    if tests.any(|test| uses_failsafe("") || uses_failsafe(&test.module)) { "verify" } else { "test" }
+    if has_usual_names.into_iter().any(has_work) { "verify" } else { "test" }
 }

@@ -11,6 +11,7 @@ pub enum Record {
     Site(Site),
     Test(Box<Test>),
     Uninstrumented { name: String, cause: String },
+    Compiled { path: String, millis: u64 },
 }
 
 /// Its points follow each other from `first`: lines, three cases for each line, methods, branch outcomes.
@@ -144,6 +145,7 @@ impl Record {
             Self::Class(class) => class.first < POINTS && class.lines.iter().chain(&class.branches).all(is_line),
             Self::Site(site) => site.point < POINTS,
             Self::Test(test) => test.nanos < NANOS_IN_A_WEEK && test.checked_updates <= test.updates,
+            Self::Compiled { millis, .. } => *millis < 1 << 48,
             Self::Uninstrumented { .. } => true,
         }
     }

@@ -35,6 +35,8 @@ struct Reader {
     /// The line of each site that sets a boolean field.
     flag_lines: BTreeMap<u32, u32>,
     tests: BTreeMap<String, TestTrace>,
+    /// Why no test that ends from now on was followed whole: any may have run a class that is not instrumented.
+    doubt: Option<String>,
 }
 
 pub fn read(journal: &Path, files: &[TracedFile]) -> Result<Recording> {
@@ -64,7 +66,9 @@ impl Reader {
             Record::Test(test) => self.add_test(&test),
             Record::Uninstrumented { name, cause } => {
                 self.recording.notes.push(format!("{name} is missing from the trace: {cause}"));
+                self.doubt.get_or_insert(format!("{name} could not be instrumented"));
             }
+            Record::Compiled { path, millis } => self.recording.compiled.push((path, millis)),
         }
     }
 
@@ -109,7 +113,7 @@ impl Reader {
             outcome: record.outcome,
             nanos: record.nanos,
             assertions: record.assertions,
-            inexact: record.inexact.clone(),
+            inexact: record.inexact.clone().or_else(|| self.doubt.clone()),
             ..TestTrace::default()
         };
         self.add_coverage(&mut test, record);

@@ -22,17 +22,20 @@ pub struct Recording {
     pub trace: Trace,
     /// For stderr: code that could not be instrumented, tests that got only plain coverage.
     pub notes: Vec<String>,
+    /// Paths of production files, each with the time of a class of it, in milliseconds since 1970.
+    pub compiled: Vec<(String, u64)>,
 }
 
 pub fn read(project: &Project, out_folder: &Path) -> Result<Recording> {
     let files = files_of(project, Role::Production);
     let journals = project::files_below(out_folder, ".records");
     let jvms = journals.par_iter().map(|journal| jvm::read(journal, &files)).collect::<Result<Vec<_>>>()?;
+    let compiled = jvms.iter().flat_map(|jvm| jvm.compiled.clone()).collect();
     let (parts, notes): (Vec<Trace>, Vec<Vec<String>>) = jvms.into_iter().map(|jvm| (jvm.trace, jvm.notes)).unzip();
     let trace = Trace { test_files: files_of(project, Role::Test), ..merge::merge(parts)? };
     let notes: BTreeSet<String> = notes.into_iter().flatten().collect();
     let notes = notes.into_iter().chain(inexact_note(&trace)).collect();
-    Ok(Recording { trace, notes })
+    Ok(Recording { trace, notes, compiled })
 }
 
 fn files_of(project: &Project, role: Role) -> Vec<TracedFile> {

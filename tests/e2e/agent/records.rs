@@ -9,7 +9,7 @@ use crate::trace::{brisk, expect};
 
 /// Finds the folders in which a build's JVMs would write.
 const FOLDERS: &str = r#"
-configuration=$(echo "$JAVA_TOOL_OPTIONS" | sed 's/.*\.jar=\([^"]*\)".*/\1/')
+configuration=$(echo "$_JAVA_OPTIONS" | sed 's/.*\.jar=\([^'"'"']*\).*/\1/')
 journal=$(dirname "$configuration")/journal
 records=$(awk -F '\t' '$1 == "out" { print $2 }' "$configuration")
 "#;

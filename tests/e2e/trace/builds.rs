@@ -11,14 +11,16 @@ fn maven_traces_every_framework_beside_other_agents() {
     let project = Scratch::corpus("builds/frameworks");
     let run = expect(1, &mut brisk(&project, &["trace"]));
     insta::assert_snapshot!(run.stdout, @r"
-    Tests: 12 passed, 7 failed, 6 skipped. Trace: .assertgap/trace
+    Tests: 12 passed, 9 failed, 6 skipped. Trace: .assertgap/trace
     These failed, so they prove nothing (the build's output is in .assertgap/build.log):
       shop.BrokenFixtureTest#failsUnstarted
       shop.JUnit3Test#testFails
       shop.JUnit4Test#failsOnce
       shop.JupiterTest#failsDynamically
       shop.JupiterTest#failsOnce
+      shop.TestNg6FixturesTest#failsAfterwards
       shop.TestNg6Test#fails
+      shop.TestNg7FixturesTest#failsAfterwards
       shop.TestNg7Test#fails
     Next: `assertgap check` for missing assertions, `assertgap coverage` for blind lines.
     ");
@@ -31,13 +33,24 @@ fn maven_traces_every_framework_beside_other_agents() {
 
 #[cfg(unix)]
 #[test]
-fn gradle_fetches_asm_and_reruns_cached_tests_through_its_wrapper() {
+fn an_isolated_and_verified_gradle_build_fetches_asm_and_reruns_cached_tests() {
     let project = Scratch::corpus("builds/gradle");
     project.write("gradlew", "#!/bin/sh\nexec gradle \"$@\"\n");
     super::assert_refused(&project.run(&["trace"]), "chmod +x ./gradlew");
     fs::set_permissions(project.root().join("gradlew"), std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
 
     let cache = Scratch::empty();
+    // The build trusts its own libraries, and so would refuse ASM.
+    let trusted = ["junit", "org.junit.*", "org.hamcrest", "org.opentest4j", "org.apiguardian", "org.jacoco"];
+    let trusted = trusted.map(|group| format!("<trust group='{group}' regex='true'/>")).concat();
+    project.write(
+        "gradle/verification-metadata.xml",
+        format!(
+            "<verification-metadata><configuration><verify-metadata>false</verify-metadata>\
+             <verify-signatures>false</verify-signatures><trusted-artifacts>{trusted}</trusted-artifacts>\
+             </configuration></verification-metadata>"
+        ),
+    );
     for builds_agent in [true, false] {
         let run = expect(0, brisk(&project, &["trace"]).env("XDG_CACHE_HOME", cache.root()));
         assert!(run.stderr.contains("`./gradlew test`") && run.stdout.contains("3 passed"), "{run:#?}");

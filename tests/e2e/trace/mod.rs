@@ -1,5 +1,6 @@
 //! `trace` and `coverage`, on the real build tools.
 
+mod agreement;
 mod bad_input;
 mod builds;
 mod coverage;

@@ -4,6 +4,7 @@ import assertgap.agent.boundary.Boundaries;
 import assertgap.agent.instrument.Tracer;
 import assertgap.agent.output.Journal;
 import assertgap.agent.output.Recorder;
+import assertgap.agent.suppress.Displacer;
 import assertgap.agent.suppress.Suppression;
 import assertgap.agent.suppress.Suppressor;
 import java.io.IOException;
@@ -24,6 +25,7 @@ public final class Agent {
         started = true;
         Configuration configuration = new Configuration(Paths.get(argument));
         if (configuration.out == null) {
+            Displacer.install(instrumentation);
             instrumentation.addTransformer(new Suppressor(configuration.sources));
             Boundaries.install(instrumentation, Suppression.SWITCH);
         } else {
@@ -40,6 +42,7 @@ public final class Agent {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             recorder.close();
             tracer.describeUnloaded(configuration.classFolders);
+            configuration.sources.compiled.forEach(journal::compiled);
         }, "assertgap"));
     }
 }

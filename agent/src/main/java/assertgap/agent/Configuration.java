@@ -4,6 +4,7 @@ import assertgap.agent.program.Library;
 import assertgap.agent.program.Role;
 import assertgap.agent.program.SourceFile;
 import assertgap.agent.program.Sources;
+import assertgap.agent.suppress.Displacement;
 import assertgap.agent.suppress.Suppression;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -47,6 +48,12 @@ final class Configuration {
                 break;
             case "suppress":
                 Suppression.add(cells[1], cells[2], Integer.parseInt(cells[3]), Integer.parseInt(cells[4]), cells[5].equals("field"), cells[6]);
+                break;
+            case "beneath":
+                Suppression.confine(cells[1], cells[2], Integer.parseInt(cells[3]), Integer.parseInt(cells[4]));
+                break;
+            case "displace":
+                Displacement.choose(cells[1]);
                 break;
             default:
                 throw new IOException("this agent was built for another release of assertgap: it does not know `" + cells[0] + "`");

@@ -52,7 +52,9 @@ final class HookInserter implements ClassFileTransformer {
             case SPRING_RUNNER:
             case RESULT:
             case "org/testng/internal/Invoker":
+            case "org/testng/internal/ConfigInvoker":
             case "org/testng/internal/TestInvoker":
+            case "org/testng/internal/invokers/ConfigInvoker":
             case "org/testng/internal/invokers/TestInvoker":
                 return true;
             default:
@@ -66,6 +68,8 @@ final class HookInserter implements ClassFileTransformer {
             method.instructions.insert(entry);
         } else if (method.name.equals("invokeMethod") && method.desc.endsWith(")Lorg/testng/ITestResult;")) {
             hookTestNg(method);
+        } else if (method.name.equals("runConfigurationListeners") && method.desc.startsWith("(Lorg/testng/ITestResult;")) {
+            method.instructions.insert(call(TestNgHooks.class, "configured", 1));
         }
     }
 

@@ -36,6 +36,10 @@ public final class Journal {
         write(new Json().open("uninstrumented").field("name", name).field("cause", cause.toString()).close());
     }
 
+    public void compiled(String path, long millis) {
+        write(new Json().open("compiled").field("path", path).field("millis", millis).close());
+    }
+
     /** True in just one of the build's JVMs, for each version of a folder or file. */
     public boolean claim(Path path) throws IOException {
         String version = path.toRealPath() + " " + Files.getLastModifiedTime(path);

@@ -1,5 +1,6 @@
 package assertgap.agent.program;
 
+import java.io.File;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -7,11 +8,14 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Finds the source file of a class, if the project has it. */
 public final class Sources {
     private final Map<String, List<SourceFile>> byPackagePath = new HashMap<>();
     private final Set<String> packages = new HashSet<>();
+    /** For the path of each production file whose classes were found, when the oldest of them was written. */
+    public final Map<String, Long> compiled = new ConcurrentHashMap<>();
 
     /** The package path is like {@code shop/Cart.java}. */
     public void add(String packagePath, SourceFile file) {
@@ -34,6 +38,13 @@ public final class Sources {
         for (SourceFile file : byPackagePath.getOrDefault(packageOf(className) + fileName, Collections.emptyList())) {
             if (best == null || fit(file, location) > fit(best, location)) {
                 best = file;
+            }
+        }
+        if (best != null && best.kind == SourceFile.Kind.PRODUCTION) {
+            File container = new File(location);
+            long millis = (container.isFile() ? container : new File(container, className + ".class")).lastModified();
+            if (millis > 0 && millis < compiled.getOrDefault(best.path, Long.MAX_VALUE)) {
+                compiled.put(best.path, millis);
             }
         }
         return best;

@@ -1,0 +1,7 @@
+package covered;
+
+public class Price {
+    public static int twice(int cents) {
+        return 2 * cents;
+    }
+}

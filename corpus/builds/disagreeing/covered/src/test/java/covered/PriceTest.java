@@ -1,0 +1,12 @@
+package covered;
+
+import static org.junit.Assert.assertEquals;
+
+import org.junit.Test;
+
+public class PriceTest {
+    @Test
+    public void doubles() {
+        assertEquals(4, Price.twice(2));
+    }
+}
