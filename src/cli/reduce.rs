@@ -7,10 +7,12 @@ use clap::ValueEnum;
 
 use super::{Status, note, print};
 use crate::error::{Error, Result};
+use crate::flow::Flow;
 use crate::project::Project;
 use crate::reduce::mutants::Mutants;
 use crate::reduce::{self, Algorithm, Cost, Criterion, Goal, Matrix, Options};
 use crate::report::reduction;
+use crate::resolve::Program;
 use crate::trace::{self, Trace};
 
 /// Pick a fast tier of tests that still checks everything. No test is deleted
@@ -66,16 +68,19 @@ enum Format {
     Json,
     /// The id of each kept test
     List,
-    /// For Maven's -Dsurefire.includesFile
+    /// What to leave out, for Maven's -Dsurefire.includesFile
     Surefire,
-    /// An init script for gradle -I
+    /// What to leave out, as an init script for gradle -I
     Gradle,
 }
 
 pub fn run(args: &Args) -> Result<Status> {
     let options = options(args)?;
     let project = Project::open(&[&args.path])?;
-    let loaded = trace::require(&project, &args.trace)?;
+    let mut loaded = trace::require(&project, &args.trace)?;
+    // Tests may have been written since the trace, and imported coverage knows no ties.
+    let flow = Flow::new(Program::new(&project)?);
+    trace::add_ties(&mut loaded.trace, &flow.program, &flow.test_classes());
     // A trace that is read away from its sources lacks them all, and none of them was edited.
     let stale = loaded.stale.into_iter().filter(|path| project.source(path).is_some()).collect();
     loaded.notes.iter().for_each(|text| note(text));
@@ -86,16 +91,15 @@ pub fn run(args: &Args) -> Result<Status> {
         Format::Terminal => reduction::terminal(&result),
         Format::Json => reduction::json(&result),
         Format::List => reduction::list(&result),
-        Format::Surefire => reduction::surefire(&result),
+        Format::Surefire => reduction::surefire(&result, &reduce::outsiders(&project, &loaded.trace)),
         Format::Gradle => reduction::gradle(&result),
     })?;
     if !matches!(args.format, Format::Terminal | Format::Json) {
         note(&format!("{}\n{}", reduction::headline(&result), reduction::proof(&result)));
     }
-    if let (Format::Gradle, extras @ [_, ..]) = (args.format, &reduction::gradle_extras(&result)[..]) {
+    if let (Format::Gradle, extras @ 1..) = (args.format, reduction::gradle_extras(&result)) {
         note(&format!(
-            "Gradle cannot tell these from kept tests of the same name, and runs them too: {}",
-            extras.join(", ")
+            "Gradle's filters cannot single out {extras} of the removed tests, such as nested ones; they run"
         ));
     }
     Ok(Status::Clean)

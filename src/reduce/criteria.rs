@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use roaring::RoaringBitmap;
 
 use super::matrix::{Matrix, ascending};
+use super::unmocked::Unmocked;
 use crate::error::{Error, Result};
 use crate::trace::{Origin, Outcome, TestTrace, Trace};
 
@@ -34,6 +35,8 @@ pub enum Criterion {
     Writes,
     /// Every line that led to an exception which a test expected
     Exceptions,
+    /// Every method that ran with a real library, such as a database, mapper or validator, and not a mock of it
+    Unmocked,
 }
 
 impl Criterion {
@@ -54,37 +57,40 @@ impl Criterion {
         }
     }
 
-    /// What `test` can be relied on for. One that did not pass notices nothing new, and so stands in for no other.
-    pub fn met_by<'a>(self, trace: &Trace, test: &'a TestTrace) -> Cow<'a, RoaringBitmap> {
-        let is_plain_coverage = matches!(self, Self::Lines | Self::Methods | Self::Branches);
-        if test.outcome != Outcome::Passed || test.inexact.is_some() && !is_plain_coverage {
-            return Cow::default();
-        }
+    /// For each test of the trace, what a tier can rely on it for.
+    pub fn rows(self, trace: &Trace) -> Vec<Cow<'_, RoaringBitmap>> {
+        let is_plain_coverage = matches!(self, Self::Lines | Self::Methods | Self::Branches | Self::Unmocked);
+        let has_unit_tests = trace.tests.iter().any(|test| !test.is_integration);
+        let unmocked = if self == Self::Unmocked { Unmocked::of(trace) } else { Unmocked::default() };
+        let row = |test| {
+            let TestTrace { outcome, inexact, is_integration, .. } = test as &TestTrace;
+            // One that did not pass notices nothing new, and the command that runs a tier runs no integration test.
+            let stands_in = *outcome == Outcome::Passed && !(*is_integration && has_unit_tests);
+            match stands_in && (inexact.is_none() || is_plain_coverage) {
+                true => self.met_by(trace, &unmocked, test),
+                false => Cow::default(),
+            }
+        };
+        trace.tests.par_iter().map(row).collect()
+    }
+
+    /// Any filter turns off the check for unused stubs in Mockito's runner, so what rests on that does not count.
+    fn met_by<'a>(self, trace: &Trace, unmocked: &Unmocked, test: &'a TestTrace) -> Cow<'a, RoaringBitmap> {
+        let checked = || without(&test.checked, &test.checked_by_runner);
         match self {
             Self::Lines => Cow::Borrowed(&test.covered),
             Self::Methods => Cow::Borrowed(&test.methods),
             Self::Branches => Cow::Borrowed(&test.branches),
-            Self::Checked => Cow::Borrowed(&test.checked),
-            Self::Reached => Cow::Borrowed(&test.reached),
-            Self::Noticed => Cow::Borrowed(&test.noticed),
-            Self::Decisions => Cow::Owned(checked_branches(trace, test)),
-            Self::Boundaries => Cow::Owned(&test.boundaries & &test.checked),
-            Self::Returns => Cow::Owned(checked_returns(trace, test)),
-            Self::Writes => Cow::Borrowed(&test.checked_sites),
+            Self::Checked => checked(),
+            Self::Reached => without(&test.reached, &test.checked_by_runner),
+            Self::Noticed => without(&test.noticed, &test.checked_by_runner),
+            Self::Decisions => Cow::Owned(checked_branches(trace, test, &checked())),
+            Self::Boundaries => Cow::Owned(&test.boundaries & &*checked()),
+            Self::Returns => Cow::Owned(checked_returns(trace, test, &checked())),
+            Self::Writes => without(&test.checked_sites, &test.sites_checked_by_runner),
             Self::Exceptions => Cow::Borrowed(&test.expected),
+            Self::Unmocked => Cow::Owned(unmocked.met_by(test)),
         }
-    }
-
-    fn width(self, trace: &Trace) -> u32 {
-        (match self {
-            Self::Methods => trace.methods.len(),
-            Self::Branches | Self::Decisions => trace.branches.len(),
-            Self::Writes => trace.sites.len(),
-            Self::Returns => 2 * trace.lines.len(),
-            Self::Lines | Self::Checked | Self::Reached | Self::Noticed | Self::Boundaries | Self::Exceptions => {
-                trace.lines.len()
-            }
-        }) as u32
     }
 }
 
@@ -95,11 +101,11 @@ pub fn require_recorded(trace: &Trace, criteria: &[Criterion]) -> Result<()> {
         return Err(Error::new("imported coverage has no checked data: it says only which lines each test ran")
             .with_help("run `assertgap trace` to record more, or keep lines alone with `--keep lines`"));
     }
-    if trace.tests.iter().all(|test| Criterion::Lines.met_by(trace, test).is_empty()) {
+    if Criterion::Lines.rows(trace).iter().all(|row| row.is_empty()) {
         return Err(Error::new("no test in the trace both passed and ran production code")
             .with_help("make the tests pass, then run `assertgap trace` again"));
     }
-    let has_checked_data = trace.tests.iter().any(|test| !Criterion::Checked.met_by(trace, test).is_empty());
+    let has_checked_data = Criterion::Checked.rows(trace).iter().any(|row| !row.is_empty());
     if criteria.contains(&Criterion::Checked) && !has_checked_data {
         return Err(Error::new("the trace has no checked data: no assertion that it knows depended on any line")
             .with_help(
@@ -112,26 +118,33 @@ pub fn require_recorded(trace: &Trace, criteria: &[Criterion]) -> Result<()> {
 
 /// Has a row for each of `tests`, in that order, and a range of requirements for each criterion.
 pub fn matrix(trace: &Trace, tests: &[usize], criteria: &[Criterion]) -> Matrix {
+    let parts: Vec<_> = criteria.iter().map(|criterion| criterion.rows(trace)).collect();
+    let width = |rows: &Vec<Cow<RoaringBitmap>>| rows.iter().filter_map(|row| row.as_ref().max()).max();
+    let widths: Vec<u32> = parts.iter().map(|rows| width(rows).map_or(0, |greatest| greatest + 1)).collect();
     let row = |&test: &usize| {
         let (mut requirements, mut offset) = (Vec::new(), 0);
-        for criterion in criteria {
-            criterion.met_by(trace, &trace.tests[test]).iter().for_each(|index| requirements.push(offset + index));
-            offset += criterion.width(trace);
+        for (rows, width) in parts.iter().zip(&widths) {
+            rows[test].iter().for_each(|index| requirements.push(offset + index));
+            offset += width;
         }
         ascending(requirements)
     };
     Matrix { rows: tests.par_iter().map(row).collect() }
 }
 
-fn checked_branches(trace: &Trace, test: &TestTrace) -> RoaringBitmap {
+fn without<'a>(set: &'a RoaringBitmap, others: &RoaringBitmap) -> Cow<'a, RoaringBitmap> {
+    if others.is_empty() { Cow::Borrowed(set) } else { Cow::Owned(set - others) }
+}
+
+fn checked_branches(trace: &Trace, test: &TestTrace, checked: &RoaringBitmap) -> RoaringBitmap {
     let is_checked = |&branch: &u32| {
         let line = trace.lines.binary_search(&trace.branches[branch as usize].line);
-        line.is_ok_and(|line| test.checked.contains(line as u32))
+        line.is_ok_and(|line| checked.contains(line as u32))
     };
     ascending(test.branches.iter().filter(is_checked))
 }
 
-fn checked_returns(trace: &Trace, test: &TestTrace) -> RoaringBitmap {
-    let others = (&test.returned_other & &test.checked).into_iter().map(|line| trace.lines.len() as u32 + line);
-    ascending((&test.returned_zero & &test.checked).into_iter().chain(others))
+fn checked_returns(trace: &Trace, test: &TestTrace, checked: &RoaringBitmap) -> RoaringBitmap {
+    let others = (&test.returned_other & checked).into_iter().map(|line| trace.lines.len() as u32 + line);
+    ascending((&test.returned_zero & checked).into_iter().chain(others))
 }

@@ -6,12 +6,14 @@ mod heuristics;
 mod ilp;
 mod matrix;
 pub mod mutants;
+mod outsiders;
 mod presolve;
 mod search;
 mod stand_ins;
 mod staying;
 #[cfg(test)]
 mod tests;
+mod unmocked;
 
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
@@ -26,6 +28,7 @@ pub use criteria::Criterion;
 pub use depth::Evidence;
 pub use matrix::Matrix;
 use mutants::Losses;
+pub use outsiders::{Outsiders, outsiders};
 pub use search::{Algorithm, Proof, Search};
 
 use crate::error::{Error, Result};
@@ -240,9 +243,9 @@ fn bound(proof: Proof, cost: Cost) -> Option<Bound> {
 fn tallies(trace: &Trace, required: &[Criterion], kept: &[usize]) -> Vec<Tally> {
     let tally = |criterion: Criterion| {
         let (mut before, mut after) = (RoaringBitmap::new(), RoaringBitmap::new());
-        for (index, test) in trace.tests.iter().enumerate() {
+        for (index, row) in criterion.rows(trace).iter().enumerate() {
             let side = if kept.binary_search(&index).is_ok() { &mut after } else { &mut before };
-            *side |= &*criterion.met_by(trace, test);
+            *side |= &**row;
         }
         Tally {
             criterion,

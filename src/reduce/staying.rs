@@ -1,11 +1,12 @@
-//! The tests that stay whatever they cover: those that the user names, and those that the trace cannot judge.
+//! The tests that stay whatever they cover: those that the user names, that others need, or that the trace cannot judge.
 
 use globset::GlobBuilder;
+use roaring::MultiOps;
 use rustc_hash::FxHashSet;
 
 use super::Options;
 use crate::error::{Context, Error, Result};
-use crate::trace::{Outcome, TestTrace, Trace};
+use crate::trace::{Outcome, TestTrace, Trace, outermost_class};
 
 /// For each test of the trace, why it must stay, if it must.
 pub fn reasons(trace: &Trace, options: &Options) -> Result<Vec<Option<String>>> {
@@ -15,17 +16,35 @@ pub fn reasons(trace: &Trace, options: &Options) -> Result<Vec<Option<String>>> 
         path.match_indices('/').map(|(slash, _)| path[slash + 1..].replace('/', "."))
     });
     let edited: FxHashSet<String> = endings.collect();
+    let has_unit_tests = trace.tests.iter().any(|test| !test.is_integration);
     let reason = |test: &TestTrace| {
-        let is_edited = test.id.split(['$', '#']).next().is_some_and(|class| edited.contains(class));
-        unjudged(test).or_else(|| is_edited.then(|| "edited since the trace".to_owned()))
+        let is_edited = edited.contains(outermost_class(&test.id));
+        let is_apart = test.is_integration && has_unit_tests;
+        (unjudged(test).or_else(|| test.tie.clone()))
+            .or_else(|| is_apart.then(|| "an integration test, which the build runs apart".to_owned()))
+            .or_else(|| is_edited.then(|| "edited since the trace".to_owned()))
     };
     let mut reasons: Vec<Option<String>> = trace.tests.iter().map(reason).collect();
+    for test in forerunners(trace) {
+        reasons[test].get_or_insert_with(|| "another test of its class checks what it may have left behind".to_owned());
+    }
     for pattern in &options.always {
         for test in matching(trace, pattern)? {
             reasons[test] = Some("named by --always".to_owned());
         }
     }
     Ok(reasons)
+}
+
+/// A test that checks a line which neither it nor a shared fixture ran follows some test that did run it.
+fn forerunners(trace: &Trace) -> Vec<usize> {
+    let (mut found, mut first) = (Vec::new(), 0);
+    for class in trace.tests.chunk_by(|one, next| outermost_class(&one.id) == outermost_class(&next.id)) {
+        let inherited = class.iter().map(|test| &test.checked - &test.covered).union() - &trace.outside.covered;
+        found.extend((first..).zip(class).filter(|(_, test)| !test.covered.is_disjoint(&inherited)).map(|it| it.0));
+        first += class.len();
+    }
+    found
 }
 
 fn unjudged(test: &TestTrace) -> Option<String> {

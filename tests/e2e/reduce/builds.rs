@@ -1,4 +1,4 @@
-//! Real Maven and Gradle run exactly the kept tests, given the filters that `reduce` prints.
+//! Real Maven and Gradle run every test but the removed ones, given the filters that `reduce` prints.
 
 use std::collections::BTreeSet;
 use std::process::Command;
@@ -6,7 +6,7 @@ use std::process::Command;
 use super::{Covered, reduce_lines, with_coverage};
 use crate::support::{Run, Scratch};
 
-const KEPT: [&str; 12] = [
+const KEPT: &[&str] = &[
     "jupiter.ChildTest#inherited",
     "jupiter.PlainTest#adds",
     "jupiter.PlainTest#each",
@@ -17,12 +17,18 @@ const KEPT: [&str; 12] = [
     "junit4.OldTest#testOne",
     "junit4.PlainTest#adds",
     "junit4.RowsTest#row",
+    "junit4.ParamsTest#row",
+    "junit4.Member#adds",
+    "testng.ChildTest#shared",
+    "testng.ParentTest#own",
+    "testng.HeirTest#own",
+    "testng.HeirTest#inherited",
     "testng.PlainTest#adds",
     "testng.PlainTest#each",
 ];
 
 /// Each has a name that a careless pattern would confuse with a kept test's.
-const REMOVED: [&str; 14] = [
+const REMOVED: &[&str] = &[
     "jupiter.ChildTest#own",
     "jupiter.OtherChildTest#inherited",
     "jupiter.PlainTest#addsMore",
@@ -34,11 +40,31 @@ const REMOVED: [&str; 14] = [
     "junit4.OldTest#testOneMore",
     "junit4.PlainTest#addsMore",
     "junit4.RowsTest#rowMore",
+    "junit4.ParamsTest#rowMore",
+    "junit4.Member#addsMore",
+    "jupiter.ShellTest$Only#grüße",
+    "testng.ChildTest#own",
+    "testng.ParentTest#shared",
     "testng.PlainTest#addsMore",
     "testng.PlainTest#eachMore",
     "unused.PlainTest#adds",
 ];
 
+/// These cover nothing, but Surefire would leave out their namesakes with them.
+const STAYING: [&str; 2] = ["testng.ChildTest#own", "testng.ParentTest#shared"];
+
+/// The coverage lacks these, as it would a test written later.
+const UNTRACED: &[&str] = &[
+    "jupiter.LaterTest#addsMore",
+    "jupiter.PlainTest#addsMoreLater",
+    "jupiter.PlainTest$Later#addsMore",
+    "jupiter.HostTest#contract",
+    "jupiter.more.jupiter.PlainTest#addsMore",
+    "junit4.ParamsTest#later",
+    "testng.PlainTest#later",
+];
+
+const TESTNG: &str = "import org.testng.annotations.*;";
 const JUPITER: &str = "import org.junit.jupiter.api.*; import org.junit.jupiter.params.*;
     import org.junit.jupiter.params.provider.*;";
 const JUNIT4: &str = "import org.junit.*; import org.junit.runner.*; import org.junit.runners.*;";
@@ -49,24 +75,46 @@ const ROWS: &str = r#"@RunWith(Parameterized.class) public class NAME {
 const PLAIN: &str = "public class NAME { @Test public void adds() RAN @Test public void addsMore() RAN }";
 
 /// The class, its imports and its text.
-const CLASSES: [(&str, &str, &str); 11] = [
+const CLASSES: &[(&str, &str, &str)] = &[
     (
         "jupiter.PlainTest",
         JUPITER,
         "class NAME { @Test void adds() RAN @Test void addsMore() RAN @Test void nested() RAN
             @ParameterizedTest @ValueSource(ints = {1, 2}) void each(int n) RAN
             @ParameterizedTest @ValueSource(ints = {1, 2}) void eachMore(int n) RAN
+            @Test void addsMoreLater() RAN @Nested class Later { @Test void addsMore() RAN }
             @Nested class Inner { @Test void adds() RAN @Test void nested() RAN
                 @Nested class Deep { @RepeatedTest(2) void deep() RAN } } }",
     ),
     (
         "jupiter.ShellTest",
         JUPITER,
-        "class NAME { @Test void outer() RAN @Nested class Only { @Test void größe() RAN } }",
+        "class NAME { @Test void outer() RAN @Nested class Only { @Test void größe() RAN @Test void grüße() RAN } }",
     ),
     ("jupiter.Base", JUPITER, "abstract class NAME { @Test void inherited() RAN }"),
     ("jupiter.ChildTest", JUPITER, "class NAME extends Base { @Test void own() RAN }"),
     ("jupiter.OtherChildTest", JUPITER, "class NAME extends Base {}"),
+    ("jupiter.LaterTest", JUPITER, "class NAME { @Test void addsMore() RAN }"),
+    ("jupiter.more.jupiter.PlainTest", JUPITER, "class NAME { @Test void addsMore() RAN }"),
+    (
+        "jupiter.Contract",
+        JUPITER,
+        "abstract class NAME { void contract() RAN @Nested class Terms { @Test void holds() { contract(); } } }",
+    ),
+    ("jupiter.HostTest", JUPITER, "class NAME extends Contract {}"),
+    (
+        "junit4.ParamsTest",
+        JUNIT4,
+        r#"@RunWith(junitparams.JUnitParamsRunner.class) public class NAME { @Test public void later() RAN
+            @Test @junitparams.Parameters({"1", "2"}) public void row(int n) RAN
+            @Test @junitparams.Parameters({"1", "2"}) public void rowMore(int n) RAN }"#,
+    ),
+    ("junit4.Member", JUNIT4, PLAIN),
+    ("junit4.SuiteTest", JUNIT4, "@RunWith(Suite.class) @Suite.SuiteClasses(Member.class) public class NAME {}"),
+    ("testng.ParentTest", TESTNG, "public class NAME { @Test public void shared() RAN @Test public void own() RAN }"),
+    ("testng.ChildTest", TESTNG, "public class NAME extends ParentTest {}"),
+    ("testng.Base", TESTNG, "public abstract class NAME { @Test public void inherited() RAN }"),
+    ("testng.HeirTest", TESTNG, "public class NAME extends Base { @Test public void own() RAN }"),
     ("jupiter.VintageTest", JUNIT4, ROWS),
     ("junit4.RowsTest", JUNIT4, ROWS),
     ("junit4.PlainTest", JUNIT4, PLAIN),
@@ -77,8 +125,9 @@ const CLASSES: [(&str, &str, &str); 11] = [
     ),
     (
         "testng.PlainTest",
-        "import org.testng.annotations.*;",
+        TESTNG,
         r#"public class NAME { @Test public void adds() RAN @Test public void addsMore() RAN
+            @Test public void later() RAN
             @DataProvider public Object[][] rows() { return new Object[][] {{1}, {2}}; }
             @Test(dataProvider = "rows") public void each(int n) RAN
             @Test(dataProvider = "rows") public void eachMore(int n) RAN }"#,
@@ -97,14 +146,14 @@ const MODULES: [(&str, &str, &[&str]); 4] = [
             "org.junit.platform:junit-platform-launcher:1.11.4",
         ],
     ),
-    ("junit4", "useJUnit", &["junit:junit:4.13.2"]),
+    ("junit4", "useJUnit", &["junit:junit:4.13.2", "pl.pragmatists:JUnitParams:1.1.1"]),
     ("testng", "useTestNG", &["org.testng:testng:7.10.2"]),
     ("unused", "useJUnit", &["junit:junit:4.13.2"]),
 ];
 
 #[test]
-fn maven_runs_exactly_the_kept_tests() {
-    let scratch = project(&[], "surefire");
+fn maven_leaves_out_only_removed_tests() {
+    let scratch = project(&[]);
     let modules: String = MODULES.iter().map(|module| format!("<module>{}</module>", module.0)).collect();
     let plugin =
         |name, version| format!("<plugin><artifactId>{name}</artifactId><version>{version}</version></plugin>");
@@ -126,15 +175,20 @@ fn maven_runs_exactly_the_kept_tests() {
         let dependencies: String = libraries.iter().map(dependency).collect();
         scratch.write(format!("{module}/pom.xml"), pom(module, format!("<dependencies>{dependencies}</dependencies>")));
     }
+    // `mvn test` runs neither, though a file of includes replaces the patterns that keep them out.
+    write_class(&scratch, ("junit4.ByHand", JUNIT4, PLAIN));
+    scratch.write("filter", reduce_lines(&scratch, &["--format", "surefire"]).stdout);
+    write_class(&scratch, ("junit4.LaterIT", JUNIT4, PLAIN));
+    assert!(scratch.read("filter").is_ascii());
     let filter = format!("-Dsurefire.includesFile={}", scratch.root().join("filter").display());
-    assert_eq!(tests_run_by(&scratch, "mvn", &["-B", "test", &filter]), KEPT.map(String::from).into());
+    assert_leaves_out_all_but(&scratch, &["mvn", "-B", "test", &filter], &STAYING);
 }
 
 #[test]
-fn gradle_runs_exactly_the_kept_tests() {
+fn gradle_leaves_out_only_removed_tests() {
     // So many names that one Groovy string could not hold them.
     let others: Vec<String> = (0..2000).map(|n| format!("elsewhere.SomeLongNameOfATest#it's number {n}")).collect();
-    let scratch = project(&others, "gradle");
+    let scratch = project(&others);
     scratch.write("settings.gradle", MODULES.map(|module| format!("include '{}'\n", module.0)).concat());
     for (module, framework, libraries) in MODULES {
         let build = format!(
@@ -145,32 +199,46 @@ fn gradle_runs_exactly_the_kept_tests() {
         );
         scratch.write(format!("{module}/build.gradle"), build);
     }
-    let ran = tests_run_by(&scratch, "gradle", &["--no-daemon", "-I", "filter", "test"]);
-    // No filter of Gradle's can include `PlainTest.adds` without this one, so `reduce` says that it will run.
-    let namesake = "jupiter.PlainTest$Inner#adds";
-    assert!(reduce_lines(&scratch, &["--format", "gradle"]).stderr.ends_with(&format!("runs them too: {namesake}\n")));
-    assert_eq!(ran, KEPT.into_iter().chain([namesake]).map(String::from).collect());
+    scratch.write(
+        "gradle.properties",
+        "org.gradle.jvmargs=-XX:TieredStopAtLevel=1\norg.gradle.unsafe.isolated-projects=true",
+    );
+    scratch.write("filter", reduce_lines(&scratch, &["--format", "gradle"]).stdout);
+    // Gradle runs a suite whole, and leaves out no nested test alone.
+    let unfiltered = ["junit4.Member#addsMore", "jupiter.PlainTest$Inner#adds", "jupiter.ShellTest$Only#grüße"];
+    assert_leaves_out_all_but(
+        &scratch,
+        &["gradle", "--no-daemon", "-I", "filter", "test"],
+        &[&unfiltered[..], &STAYING].concat(),
+    );
 }
 
-/// The tests, each of which prints its id, and the `filter` that `reduce` makes when only the kept cover anything.
-fn project(others: &[String], format: &str) -> Scratch {
-    let kept = KEPT.into_iter().chain(others.iter().map(String::as_str));
-    let kept: Vec<(&str, String)> = kept.zip(1..).map(|(id, line)| (id, format!("{line}"))).collect();
+/// The tests, each of which prints its id, with coverage in which only the kept cover anything.
+fn project(more_removed: &[String]) -> Scratch {
+    let kept: Vec<(&str, String)> = KEPT.iter().zip(1..).map(|(id, line)| (*id, format!("{line}"))).collect();
     let covering = kept.iter().map(|(id, line)| (*id, 1.0, line.as_str()));
-    let scratch = with_coverage(&covering.chain(REMOVED.map(|id| (id, 1.0, ""))).collect::<Vec<Covered>>());
-    scratch.write("filter", reduce_lines(&scratch, &["--format", format]).stdout);
-    let body = r##"{ System.out.println("ran " + getClass().getName() + "#"
-        + new Throwable().getStackTrace()[0].getMethodName()); }"##;
-    for (class, imports, text) in CLASSES {
-        let (module, name) = class.split_once('.').unwrap();
-        let source = format!("package {module}; {imports}\n{}", text.replace("NAME", name).replace("RAN", body));
-        scratch.write(format!("{module}/src/test/java/{module}/{name}.java"), source);
-    }
+    let removed = REMOVED.iter().copied().chain(more_removed.iter().map(String::as_str));
+    let scratch = with_coverage(&covering.chain(removed.map(|id| (id, 1.0, ""))).collect::<Vec<Covered>>());
+    CLASSES.iter().for_each(|&class| write_class(&scratch, class));
     scratch
 }
 
-fn tests_run_by(scratch: &Scratch, program: &str, arguments: &[&str]) -> BTreeSet<String> {
-    let run = Run::of(Command::new(program).args(arguments).current_dir(scratch.root()).env("LC_ALL", "C.UTF-8"));
+fn write_class(scratch: &Scratch, (class, imports, text): (&str, &str, &str)) {
+    let body = r##"{ System.out.println("ran " + getClass().getName() + "#"
+        + new Throwable().getStackTrace()[0].getMethodName()); }"##;
+    let (module, (package, name)) = (class.split_once('.').unwrap().0, class.rsplit_once('.').unwrap());
+    let source = format!("package {package}; {imports}\n{}", text.replace("NAME", name).replace("RAN", body));
+    scratch.write(format!("{module}/src/test/java/{}.java", class.replace('.', "/")), source);
+}
+
+/// Of the removed tests only `extras` run, and every other test does.
+fn assert_leaves_out_all_but(scratch: &Scratch, command: &[&str], extras: &[&str]) {
+    let run =
+        Run::of(Command::new(command[0]).args(&command[1..]).current_dir(scratch.root()).env("LC_ALL", "C.UTF-8"));
     assert_eq!(run.status, 0, "{}{}", run.stdout, run.stderr);
-    run.stdout.lines().filter_map(|line| line.trim().strip_prefix("ran ")).map(String::from).collect()
+    let ran: BTreeSet<&str> = run.stdout.lines().filter_map(|line| line.trim().strip_prefix("ran ")).collect();
+    let wanted: BTreeSet<&str> = [KEPT, UNTRACED].concat().into_iter().collect();
+    let (lost, more): (Vec<&str>, Vec<&str>) =
+        ((&wanted - &ran).into_iter().collect(), (&ran - &wanted).into_iter().collect());
+    assert_eq!((&lost[..], &more[..]), (&[][..], extras));
 }
