@@ -352,7 +352,7 @@ pub enum Literal {
     Float(f32),
     Double(f64),
     Text(Name),
-    /// A text block, whose exact value nothing needs.
+    /// A string with half a surrogate pair, which Rust's strings cannot hold.
     TextBlock,
 }
 

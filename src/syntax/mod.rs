@@ -18,6 +18,8 @@ mod statements;
 mod tree;
 
 pub use ir::*;
+#[allow(unused_imports)]
+pub use literals::literal_in;
 
 /// Lowers one file, or says why it cannot be.
 pub fn lower(text: &str) -> Result<Unit, String> {
