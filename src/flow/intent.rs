@@ -8,8 +8,8 @@ use super::suite::TestClass;
 use super::summary::Writes;
 use super::vacuity::{is_unused, only_logs};
 use crate::library::{Mark, Role};
+use crate::project::lexer::{Kind, tokens};
 use crate::resolve::{Callee, ClassId, MethodId, Program};
-use crate::syntax::lexical::comments;
 use crate::syntax::{Code, MethodKind, NodeId, TypeName};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -121,8 +121,9 @@ fn has_remark(program: &Program<'_>, test: MethodId) -> bool {
     let before = text[..span.start].trim_end();
     let start = before.rfind("/*").filter(|_| before.ends_with("*/")).unwrap_or(span.start);
     text[span.clone()].contains("\"unused\"")
-        || comments(&text[start..span.end]).any(|comment| {
-            let comment = comment.to_lowercase().replace('*', " ").split_whitespace().collect::<Vec<_>>().join(" ");
+        || tokens(&text[start..span.end]).filter(|token| token.kind == Kind::Comment).any(|comment| {
+            let comment =
+                comment.text.to_lowercase().replace('*', " ").split_whitespace().collect::<Vec<_>>().join(" ");
             REMARKS.split('|').any(|phrase| comment.contains(phrase))
         })
 }

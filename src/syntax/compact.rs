@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::ir::Span;
-use super::lexical::{comment_length, quoted_length};
+use crate::project::lexer;
 
 pub struct Compact {
     pub text: String,
@@ -14,18 +14,26 @@ pub struct Compact {
 impl Compact {
     pub fn of(file: &str) -> Self {
         let mut compact = Self { text: String::with_capacity(file.len()), origins: Vec::with_capacity(file.len()) };
-        let (bytes, mut at) = (file.as_bytes(), 0);
-        loop {
-            let start = at + layout_length(&bytes[at..]);
-            let Some(&first) = bytes.get(start) else { return compact };
-            if start > at && compact.text.as_bytes().last().is_some_and(|&last| may_fuse(last, first)) {
-                compact.text.push(' ');
-                compact.origins.push(at as u32);
+        // Tokens that touch are copied together.
+        let mut run = 0..0;
+        for token in lexer::code(file) {
+            if token.start > run.end {
+                compact.copy(file, run.clone());
+                if compact.text.bytes().next_back().is_some_and(|last| may_fuse(last, token.text.as_bytes()[0])) {
+                    compact.text.push(' ');
+                    compact.origins.push(run.end as u32);
+                }
+                run.start = token.start;
             }
-            at = start + code_length(&bytes[start..]);
-            compact.text.push_str(&file[start..at]);
-            compact.origins.extend(start as u32..at as u32);
+            run.end = token.end();
         }
+        compact.copy(file, run);
+        compact
+    }
+
+    fn copy(&mut self, file: &str, part: Range<usize>) {
+        self.origins.extend(part.start as u32..part.end as u32);
+        self.text.push_str(&file[part]);
     }
 
     /// The part of the file that a part of the text came from.
@@ -33,28 +41,6 @@ impl Compact {
         let after = |end: usize| end.checked_sub(1).and_then(|last| self.origins.get(last)).map_or(0, |last| last + 1);
         let end = after(range.end);
         Span { start: if range.is_empty() { end } else { self.origins[range.start] }, end }
-    }
-}
-
-/// The white space and comments that start the text.
-fn layout_length(text: &[u8]) -> usize {
-    let mut length = 0;
-    loop {
-        length += text[length..].iter().take_while(|byte| byte.is_ascii_whitespace()).count();
-        match comment_length(&text[length..]) {
-            Some(comment) => length += comment,
-            None => return length,
-        }
-    }
-}
-
-/// The code that starts the text, up to where layout may begin.
-fn code_length(text: &[u8]) -> usize {
-    match text {
-        [b'"' | b'\'', ..] => quoted_length(text),
-        // A comment that never ends, which the parser is to report.
-        [b'/', b'*', ..] => text.len(),
-        _ => 1 + text[1..].iter().take_while(|&&byte| byte > b' ' && !matches!(byte, b'/' | b'"' | b'\'')).count(),
     }
 }
 

@@ -35,23 +35,6 @@ pub fn quoted_length(text: &[u8]) -> usize {
     text.len()
 }
 
-/// The comments of a piece of code.
-pub fn comments(code: &str) -> impl Iterator<Item = &str> {
-    let mut rest = code;
-    std::iter::from_fn(move || {
-        loop {
-            rest = &rest[rest.find(['/', '"', '\''])?..];
-            let comment = comment_length(rest.as_bytes());
-            let other = || if rest.starts_with('/') { 1 } else { quoted_length(rest.as_bytes()) };
-            let (first, after) = rest.split_at(comment.unwrap_or_else(other));
-            rest = after;
-            if comment.is_some() {
-                return Some(first);
-            }
-        }
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -61,11 +44,6 @@ mod tests {
         assert_eq!(comment_length(b"/*/ */ a"), Some(6));
         assert_eq!(comment_length(b"// a\r\nb"), Some(4));
         assert_eq!([comment_length(b"/* a"), comment_length(b"/ 2")], [None, None]);
-    }
-
-    #[test]
-    fn a_string_holds_no_comment() {
-        assert_eq!(comments("a / \"// b\" /* c */ '\"' // é").collect::<Vec<_>>(), ["/* c */", "// é"]);
     }
 
     #[test]

@@ -1,13 +1,10 @@
 //! The text that tree-sitter is given. It pays for every token and byte, so names are cut to one letter, and what
 //! lowering never looks into becomes one token. Lowering reads the real text, where a token has all that was cut after it.
 
-use std::ops::Range;
-
-use super::lexical::quoted_length;
-use crate::project::Header;
+use crate::project::lexer::{self, Kind, Token};
 
 /// Longer type arguments are left as they are, which keeps the search for their end linear.
-const MAX_TYPE_ARGUMENT_BYTES: usize = 200;
+const MAX_TYPE_ARGUMENT_TOKENS: usize = 60;
 
 pub struct Shorthand {
     pub bytes: Vec<u8>,
@@ -18,15 +15,17 @@ pub struct Shorthand {
 impl Shorthand {
     /// Of a text without comments.
     pub fn of(text: &str) -> Self {
-        let (header_end, text) = (Header::of(text).end, text.as_bytes());
+        let tokens: Vec<Token> = lexer::tokens(text).collect();
         let mut short = Self { bytes: Vec::with_capacity(text.len() / 2), offsets: Vec::with_capacity(text.len() / 2) };
         let mut at = 0;
-        while let Some(&first) = text.get(at) {
-            at = match first {
-                b'"' | b'\'' => short.add_quoted(text, at..(at + quoted_length(&text[at..]))),
-                _ if is_in_word(first) => short.add_word(text, at, at < header_end),
-                _ => short.add(&[first], at..at + 1),
-            };
+        while let Some(first) = tokens.get(at) {
+            let (spelling, count) = spell(&tokens[..at], &tokens[at..]);
+            short.add(spelling, first.start);
+            at += count;
+            let end = tokens[at - 1].end();
+            if tokens.get(at).is_some_and(|next| next.start > end) {
+                short.add(" ", end);
+            }
         }
         short.offsets.push(text.len() as u32);
         short
@@ -36,86 +35,71 @@ impl Shorthand {
         self.offsets[offset] as usize
     }
 
-    /// Spells a part of the text in no more bytes than it has, and gives its end.
-    fn add(&mut self, spelling: &[u8], real: Range<usize>) -> usize {
-        for (&byte, offset) in spelling.iter().zip(real.start as u32..) {
+    fn add(&mut self, spelling: &str, real_start: usize) {
+        for (byte, offset) in spelling.bytes().zip(real_start as u32..) {
             self.bytes.push(byte);
             self.offsets.push(offset);
         }
-        real.end
     }
+}
 
-    /// A string is three tokens or more, and a character is one.
-    fn add_quoted(&mut self, text: &[u8], real: Range<usize>) -> usize {
-        match &text[real.clone()] {
-            [b'"', first, .., b'"'] if *first != b'"' => self.add(b"'x'", real),
-            literal => self.add(literal, real),
+/// A spelling for some of the next tokens, in no more bytes than they have, and how many it stands for.
+fn spell<'a>(before: &[Token<'a>], rest: &[Token<'a>]) -> (&'a str, usize) {
+    let (Token { kind, text, .. }, previous) = (rest[0], before.last().map_or("", |token| token.text));
+    match (kind, text.as_bytes()) {
+        // A string is three tokens or more to the parser, and a character is one.
+        (Kind::Quoted, [b'"', first, .., b'"']) if *first != b'"' => ("'x'", 1),
+        (Kind::Word, b"throws") if previous == ")" => throws_clause(rest).map_or((text, 1), |count| ("", count)),
+        (Kind::Word, _) if is_modifier(text) => (text, rest.iter().take_while(|token| is_modifier(token.text)).count()),
+        (Kind::Word, _) if is_imported(before) && rest.get(1).is_some_and(|next| next.text == ".") => {
+            let parts = rest[1..].chunks_exact(2).take_while(|pair| pair[0].text == "." && pair[1].kind == Kind::Word);
+            ("x", 1 + 2 * parts.count())
         }
-    }
-
-    fn add_word(&mut self, text: &[u8], start: usize, is_in_header: bool) -> usize {
-        let end = word_end(text, start);
-        let (word, follows_bracket) = (&text[start..end], text[..start].ends_with(b")"));
-        match word {
-            _ if is_in_header && text.get(end) == Some(&b'.') => self.add(b"x", start..qualified_name_end(text, end)),
-            b"throws" if follows_bracket => throws_clause_end(text, end).unwrap_or_else(|| self.add(word, start..end)),
-            _ if is_modifier(word) => self.add(word, start..modifiers_end(text, end)),
-            // No keyword has a capital letter.
-            _ if !word[0].is_ascii_digit() && word.iter().any(u8::is_ascii_uppercase) => {
-                self.add(b"x", start..type_arguments_end(text, start..end).unwrap_or(end))
-            }
-            _ => self.add(word, start..end),
+        // No keyword has a capital letter.
+        (Kind::Word, word) if !word[0].is_ascii_digit() && word.iter().any(u8::is_ascii_uppercase) => {
+            ("x", generic_type(previous, rest).unwrap_or(1))
         }
+        _ => (text, 1),
     }
 }
 
-fn is_in_word(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$') || !byte.is_ascii()
+fn is_modifier(word: &str) -> bool {
+    matches!(word, "public" | "protected" | "private" | "static" | "final" | "abstract")
 }
 
-fn word_end(text: &[u8], start: usize) -> usize {
-    start + text[start..].iter().take_while(|&&byte| is_in_word(byte)).count()
+fn is_imported(before: &[Token<'_>]) -> bool {
+    matches!(
+        before,
+        [.., Token { text: "import" | "package", .. }]
+            | [.., Token { text: "import", .. }, Token { text: "static", .. }]
+    )
 }
 
-fn qualified_name_end(text: &[u8], mut end: usize) -> usize {
-    while matches!(text[end..], [b'.', next, ..] if is_in_word(next)) {
-        end = word_end(text, end + 1);
-    }
-    end
+fn throws_clause(rest: &[Token<'_>]) -> Option<usize> {
+    let count = rest.iter().position(|token| token.kind != Kind::Word && !matches!(token.text, "," | "."))?;
+    matches!(rest[count].text, "{" | ";").then_some(count)
 }
 
-fn is_modifier(word: &[u8]) -> bool {
-    matches!(word, b"public" | b"protected" | b"private" | b"static" | b"final" | b"abstract")
-}
-
-fn modifiers_end(text: &[u8], mut end: usize) -> usize {
-    while text.get(end) == Some(&b' ') && is_modifier(&text[end + 1..word_end(text, end + 1)]) {
-        end = word_end(text, end + 1);
-    }
-    end
-}
-
-fn throws_clause_end(text: &[u8], start: usize) -> Option<usize> {
-    let length = text[start..].iter().position(|&byte| !is_in_word(byte) && !matches!(byte, b' ' | b',' | b'.'))?;
-    matches!(text[start + length], b'{' | b';').then_some(start + length)
-}
-
-/// The end of the `<…>` after a name such as `List`, unless that is being declared.
-fn type_arguments_end(text: &[u8], name: Range<usize>) -> Option<usize> {
-    let (before, word) = (&text[..name.start], &text[name.clone()]);
-    let is_type = || word[0].is_ascii_uppercase() && word.iter().any(u8::is_ascii_lowercase);
-    let is_declared = || [&b"class "[..], b"interface ", b"record ", b"@"].iter().any(|word| before.ends_with(word));
-    if text.get(name.end) != Some(&b'<') || !is_type() || is_declared() {
+/// The tokens of a type such as `List<…>`, unless that is being declared.
+fn generic_type(previous: &str, rest: &[Token<'_>]) -> Option<usize> {
+    let [name, Token { text: "<", start, .. }, ..] = rest else { return None };
+    let is_type = name.text.starts_with(char::is_uppercase) && name.text.contains(char::is_lowercase);
+    if *start > name.end() || !is_type || matches!(previous, "class" | "interface" | "record" | "@") {
         return None;
     }
     let mut depth = 0;
-    for (at, &byte) in text.iter().enumerate().skip(name.end).take(MAX_TYPE_ARGUMENT_BYTES) {
-        match byte {
-            b'<' => depth += 1,
-            b'>' if depth > 1 => depth -= 1,
-            b'>' => return (!is_in_word(*text.get(at + 1)?)).then_some(at + 1),
-            b' ' | b',' | b'.' | b'?' | b'[' | b']' => {}
-            _ if is_in_word(byte) => {}
+    for (at, token) in rest.iter().enumerate().take(MAX_TYPE_ARGUMENT_TOKENS) {
+        match token.text {
+            "<" => depth += 1,
+            ">" if depth > 1 => depth -= 1,
+            ">" => {
+                return rest
+                    .get(at + 1)
+                    .filter(|next| next.kind != Kind::Word || next.start > token.end())
+                    .and(Some(at + 1));
+            }
+            "," | "." | "?" | "[" | "]" => {}
+            _ if token.kind == Kind::Word => {}
             _ => break,
         }
     }
