@@ -3,7 +3,9 @@
 mod adopt;
 mod agent;
 mod check;
+mod differential;
 mod fix;
+mod jars;
 mod reduce;
 mod scale;
 mod support;

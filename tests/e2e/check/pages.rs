@@ -58,6 +58,15 @@ fn reported(report: &serde_json::Value) -> Marks {
         .collect()
 }
 
+/// The pages of cases, and each rule's own.
+pub fn pages() -> Vec<String> {
+    let in_folder = |folder: &'static str| {
+        let entries = walkdir::WalkDir::new(repository().join(folder)).min_depth(1).sort_by_file_name();
+        entries.into_iter().map(move |entry| format!("{folder}/{}", entry.unwrap().file_name().display()))
+    };
+    ["docs/rules", "tests/e2e/check/cases"].into_iter().flat_map(in_folder).collect()
+}
+
 /// The title and text of each section that holds Java.
 pub fn sections(page: &str) -> Vec<(String, String)> {
     let text = std::fs::read_to_string(repository().join(page)).unwrap();

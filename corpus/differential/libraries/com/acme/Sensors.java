@@ -1,0 +1,7 @@
+package com.acme;
+
+public class Sensors {
+    public static int read() {
+        return 3;
+    }
+}

@@ -1,0 +1,7 @@
+package demo;
+
+public class Caches {
+    public static Object open() {
+        return new Object();
+    }
+}
