@@ -5,8 +5,8 @@ final class AssertgapProbe {
 
     private final java.util.List<Object[]> variables = new java.util.ArrayList<Object[]>();
 
-    void add(String source, String role, Object value, boolean primitive, Class<?> type) {
-        variables.add(new Object[] {source, role, value, primitive, type});
+    void add(String source, String role, Object value, boolean primitive, Class<?> type, boolean predatesOutput) {
+        variables.add(new Object[] {source, role, value, primitive, type, predatesOutput});
     }
 
     void look(String label, String member, String... observers) {

@@ -33,6 +33,11 @@ impl Claim {
         }
     }
 
+    /// The Java that it will put into the test.
+    pub fn code(&self) -> [&str; 3] {
+        [&self.preamble, &self.actual, &self.expected]
+    }
+
     /// The assertion comes last.
     pub fn statements(&self, test: &Test) -> Vec<String> {
         let assertion = match Style::of(test) {

@@ -12,6 +12,7 @@ use crate::project::{Project, Role, Source};
 use crate::rules::{Detail, Finding, Location, Rule, TestResult};
 use crate::syntax::outline::Method;
 use crate::trace::record::Target;
+use crate::triage::tokens::{self, Token};
 
 /// The test that `check` chose, and others in case that one cannot show the difference.
 const TESTS_TRIED: usize = 4;
@@ -38,6 +39,8 @@ pub struct Gap<'a> {
 pub struct Fault {
     pub target: Target,
     pub statements: Vec<(String, RangeInclusive<u32>)>,
+    /// Where `statements` holds more than the gap's own: its file's package path and its lines, which must be running.
+    pub beneath: Option<(String, RangeInclusive<u32>)>,
 }
 
 /// A call, in a test, that reaches the gap.
@@ -139,13 +142,25 @@ fn fault(project: &Project, finding: &Finding, statement: &Location) -> Fault {
     let mut statements = vec![(statement.path.clone(), statement.line..=last_line)];
     let (owner, name) = member(finding).rsplit_once('.').unwrap_or_default();
     if finding.rule == Rule::UnverifiedEffect {
-        return Fault { target: Target::Call(name.to_owned()), statements };
+        return Fault { target: Target::Call(name.to_owned()), statements, beneath: None };
     }
+    let mut beneath = None;
     if finding.rule == Rule::UncheckedOutput {
         // The statement may only pass the value to a constructor, a builder or a setter that no source spells out.
         statements.extend(declaring_file(project, owner).into_iter().flat_map(|file| possible_stores(file, name)));
+        beneath = project.source(&statement.path).map(|file| (file.package_path(), whole_statement(file, statement)));
     }
-    Fault { target: Target::Field(member(finding).to_owned()), statements }
+    Fault { target: Target::Field(member(finding).to_owned()), statements, beneath }
+}
+
+/// A write may be one argument of a call, which the compiler puts on another of the statement's lines.
+fn whole_statement(file: &Source, part: &Location) -> RangeInclusive<u32> {
+    let code: Vec<Token> = tokens::code(&file.text).collect();
+    let is_inside = |token: &&Token| ![";", "{", "}"].contains(&token.text);
+    let [start, end] = [part.span.start, part.span.end].map(|offset| code.partition_point(|it| it.start < offset));
+    let first = code[..start].iter().rev().take_while(is_inside).last();
+    let last = code[end.saturating_sub(1)..].iter().take_while(is_inside).last().or(code[..end].last());
+    first.map_or(part.line, |token| token.line)..=last.map_or(part.line, |token| token.line)
 }
 
 fn declaring_file<'a>(project: &'a Project, class: &str) -> Option<&'a Source> {

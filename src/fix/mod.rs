@@ -16,6 +16,7 @@ mod saved;
 mod search;
 mod style;
 mod unfinished;
+mod vocabulary;
 mod workshop;
 
 use std::ops::Range;

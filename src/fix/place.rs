@@ -1,7 +1,7 @@
 //! Where in a test an assertion about a call could go, and what the test can name there.
 
 use super::gap::{self, Test};
-use crate::rules::{Detail, Finding};
+use crate::rules::{Detail, Finding, Rule};
 use crate::syntax::outline::{Block, OperandKind, Span, Statement, StatementKind};
 
 pub struct Place {
@@ -14,6 +14,8 @@ pub struct Place {
 pub struct Term {
     pub source: String,
     pub role: Role,
+    /// It had its value before the call built the output, so it is at best a look-alike, such as a stub's answer.
+    pub predates_output: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -82,6 +84,10 @@ fn terms(test: &Test, finding: &Finding, path: &[Step], locals: &[&str]) -> Vec<
             || test.method.fields.iter().any(|field| field == root)
             || !is_local_elsewhere
     };
+    let predates_output = |source: &str| {
+        let is_assigned = |&(block, index): &Step| block.statements[index].defines.iter().any(|name| name == source);
+        finding.rule == Rule::UncheckedOutput && !path.iter().any(is_assigned)
+    };
     let inputs = test.method.parameters.iter().map(|name| (name.as_str(), Role::Input));
     let others =
         locals.iter().copied().chain(test.method.fields.iter().map(String::as_str)).map(|name| (name, Role::Other));
@@ -91,7 +97,8 @@ fn terms(test: &Test, finding: &Finding, path: &[Step], locals: &[&str]) -> Vec<
         let is_writable = !source.contains(|letter: char| letter.is_control() || "«»\u{fffd}".contains(letter));
         if is_writable && is_in_scope(source) && terms.iter().all(|term| term.source != source) {
             let names_type = role == Role::Subject && is_type_name(source) && !locals.contains(&source);
-            terms.push(Term { source: source.to_owned(), role: if names_type { Role::Type } else { role } });
+            let role = if names_type { Role::Type } else { role };
+            terms.push(Term { source: source.to_owned(), role, predates_output: predates_output(source) });
         }
     }
     let owners: Vec<&str> = gap::member(finding).split(['.', '$']).collect();

@@ -5,11 +5,11 @@ use super::claim::Claim;
 use super::draft::{COPY, Experiment, OPTIONAL, java_string};
 use super::gap::{self, Gap, Site};
 use super::place::{Place, Role, Term};
+use super::vocabulary::Vocabulary;
 use super::workshop::{Observed, Trial, Workshop};
 use crate::error::Result;
 use crate::rules::Detail;
 use crate::trace::Outcome;
-use crate::trace::build::Purpose;
 
 /// How many claims for one gap go on to the proof, in case the best does not compile or is not steady.
 const CLAIMS_TRIED: usize = 4;
@@ -28,10 +28,10 @@ pub fn candidates<'a>(
     unfixed: &mut Vec<Unfixed>,
 ) -> Result<Vec<Candidate<'a>>> {
     let mut trials = observe(workshop, gaps)?.into_iter();
-    let mut candidates = Vec::new();
+    let (mut candidates, vocabulary) = (Vec::new(), Vocabulary::of(workshop.project));
     for gap in gaps {
         let found: Vec<_> =
-            gap.sites.iter().zip(&mut trials).map(|(site, trial)| differences(gap, site, trial)).collect();
+            gap.sites.iter().zip(&mut trials).map(|(site, trial)| differences(gap, site, trial, &vocabulary)).collect();
         match &found[..] {
             [Err(reason), ..] if found.iter().all(|it| it.is_err()) => unfixed.push(gap.problem.left(reason)),
             _ => candidates.extend(shortlist(found.into_iter().flatten().flatten().collect())),
@@ -47,7 +47,7 @@ fn observe(workshop: &mut Workshop, gaps: &[Gap]) -> Result<Vec<Trial>> {
     if !experiments.is_empty() {
         workshop.announce("Observing the tests, with and without each unchecked statement");
     }
-    let mut trials = workshop.try_out(&experiments, Purpose::Trial)?;
+    let mut trials = workshop.try_out(&experiments, None)?;
 
     // An observer such as `pop()` changes what the test goes on to check. Those rank last.
     let may_be_upset = |&index: &usize| {
@@ -61,7 +61,7 @@ fn observe(workshop: &mut Workshop, gaps: &[Gap]) -> Result<Vec<Trial>> {
     if !gentler.is_empty() {
         workshop.announce("Observing those that failed again, through their best observer alone");
     }
-    for (index, trial) in upset.into_iter().zip(workshop.try_out(&gentler, Purpose::Trial)?) {
+    for (index, trial) in upset.into_iter().zip(workshop.try_out(&gentler, None)?) {
         trials[index] = trial;
     }
     Ok(trials)
@@ -95,13 +95,15 @@ fn declaration(term: &Term) -> String {
         Role::Other => ("other", value),
         Role::Type => ("type", format!("{source}.class, false, null")),
     };
-    format!("{OPTIONAL} try {{ probe$.add({name}, \"{role}\", {value}); }} catch (RuntimeException absent$) {{ }}")
+    let addition = format!("probe$.add({name}, \"{role}\", {value}, {});", term.predates_output);
+    format!("{OPTIONAL} try {{ {addition} }} catch (RuntimeException absent$) {{ }}")
 }
 
 fn differences<'a>(
     gap: &'a Gap<'a>,
     site: &'a Site<'a>,
     trial: Trial,
+    vocabulary: &Vocabulary,
 ) -> std::result::Result<Vec<Candidate<'a>>, String> {
     let [intact, faulty] = trial?;
     if let Some(obstacle) = obstacle(site, &intact, &faulty) {
@@ -112,12 +114,8 @@ fn differences<'a>(
         let always_holds = |claim: &String, visits: &[Vec<String>]| visits.iter().all(|visit| visit.contains(claim));
         let telling =
             with.first().into_iter().flatten().filter(|it| always_holds(it, with) && !always_holds(it, without));
-        candidates.extend(telling.filter_map(|it| Claim::decode(it)).map(|claim| Candidate {
-            gap,
-            site,
-            place,
-            claim,
-        }));
+        let fit = telling.filter_map(|it| Claim::decode(it)).filter(|claim| vocabulary.spells(claim, site.test.file));
+        candidates.extend(fit.map(|claim| Candidate { gap, site, place, claim }));
     }
     match intact.visits.iter().flatten().flatten().next() {
         None => Err("the test has no name for the object, or cannot call its observers".to_owned()),

@@ -28,6 +28,14 @@ pub struct Workshop<'a> {
     altered: BTreeMap<String, Option<Vec<u8>>>,
 }
 
+/// What a displaced run does to environment variables and system properties, as `Displacement.java` reads it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Variables {
+    Hidden,
+    Altered,
+    Kept,
+}
+
 /// What one copy of a test did.
 pub struct Observed {
     /// The worst in all the classes that run it; none if it never ran.
@@ -82,8 +90,8 @@ impl<'a> Workshop<'a> {
         Ok(())
     }
 
-    /// Runs all the experiments in one build.
-    pub fn try_out(&mut self, experiments: &[Experiment], purpose: Purpose) -> Result<Vec<Trial>> {
+    /// Runs all the experiments in one build. A displaced one is on another date, in another zone.
+    pub fn try_out(&mut self, experiments: &[Experiment], displaced: Option<Variables>) -> Result<Vec<Trial>> {
         let mut obstacles = Obstacles::default();
         for round in 1.. {
             let live: Vec<_> =
@@ -92,7 +100,7 @@ impl<'a> Workshop<'a> {
                 break;
             }
             let drafts = drafts(&live, &obstacles);
-            let (run, mut records) = self.run(&live, &drafts, purpose)?;
+            let (run, mut records) = self.run(&live, &drafts, displaced)?;
             if round < ROUNDS && obstacles.learn(&run, &live, &drafts) {
                 continue;
             }
@@ -110,7 +118,7 @@ impl<'a> Workshop<'a> {
         &mut self,
         live: &[(usize, &Experiment)],
         drafts: &BTreeMap<&str, Draft>,
-        purpose: Purpose,
+        displaced: Option<Variables>,
     ) -> Result<(Run, Records)> {
         let out = build::scratch_folder()?;
         let records = out.path().join("records");
@@ -124,7 +132,10 @@ impl<'a> Workshop<'a> {
         let only: Vec<String> = classes.iter().map(|class| format!("{class}#*{COPY_MARK}*")).collect();
         let suppressions: Vec<_> =
             live.iter().flat_map(|&(number, experiment)| suppressions(number, experiment)).collect();
-        let configuration = record::suppression(self.project, &suppressions)?;
+        let mut configuration = record::suppression(self.project, &suppressions)?;
+        configuration.extend(live.iter().filter_map(|&(number, experiment)| confinement(number, experiment)));
+        configuration.extend(displaced.map(|variables| format!("displace\t{variables:?}\n")));
+        let purpose = if displaced.is_some() { Purpose::DisplacedTrial } else { Purpose::Trial };
         let run = self.build.run(&Job { root: &self.root, configuration: &configuration, only: &only, purpose })?;
         Ok((run, Records::parse(&project::read_text(&records)?)))
     }
@@ -191,6 +202,13 @@ fn suppressions(number: usize, experiment: &Experiment) -> Vec<Suppression> {
             target: fault.target.clone(),
         })
         .collect()
+}
+
+/// A line for the agent's configuration.
+fn confinement(number: usize, experiment: &Experiment) -> Option<String> {
+    let ([_, test_method], (file, lines)) =
+        (draft::copy_names(&experiment.site.test, number), experiment.gap.fault.beneath.as_ref()?);
+    Some(format!("beneath\t{test_method}\t{file}\t{}\t{}\n", lines.start(), lines.end()))
 }
 
 fn observe(run: &Run, records: &mut Records, number: usize, experiment: &Experiment) -> [Observed; 2] {

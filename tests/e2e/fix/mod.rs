@@ -1,5 +1,8 @@
 //! `fix`, on real builds.
 
+#[cfg(unix)]
+mod outside;
+
 use std::fs;
 use std::process::{Command, Stdio};
 
@@ -18,10 +21,14 @@ fn git(project: &Scratch, arguments: &[&str]) -> String {
 }
 
 /// Starts `fix --strict`, and acts when it has announced a stage.
-fn fix_until(project: &Scratch, stage: &str, act: impl FnOnce(&mut std::process::Child)) -> std::process::Output {
+fn fix_until(
+    project: &Scratch,
+    temporary: &Scratch,
+    stage: &str,
+    act: impl FnOnce(&mut std::process::Child),
+) -> std::process::Output {
     use std::io::BufRead;
 
-    let temporary = Scratch::empty();
     let mut command = brisk(project, &["fix", "--strict"]);
     let mut child =
         command.env("TMPDIR", temporary.root()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
@@ -106,7 +113,7 @@ fn only_files_that_are_safe_to_rewrite_are_rewritten_despite_a_flaky_test() {
     fs::set_permissions(locked, permissions).unwrap();
 
     let edited = project.read(RESET_TEST) + "// typed meanwhile\n";
-    let output = fix_until(&project, "flaky", |_| _ = project.write(RESET_TEST, &edited));
+    let output = fix_until(&project, &Scratch::empty(), "flaky", |_| _ = project.write(RESET_TEST, &edited));
     let report = String::from_utf8_lossy(&output.stdout);
     assert!(
         report.contains("AddTest.java is read-only") && report.contains("ResetTest.java was edited while"),
@@ -117,13 +124,23 @@ fn only_files_that_are_safe_to_rewrite_are_rewritten_despite_a_flaky_test() {
 }
 
 #[test]
-fn a_kill_leaves_no_draft_in_the_project() {
+fn a_kill_leaves_no_draft_in_the_project_and_the_next_run_removes_its_copy() {
     let project = Scratch::corpus("builds/small");
     git(&project, &["init", "--quiet"]);
     git(&project, &["add", "."]);
     let before = git(&project, &["status", "--short"]);
-    fix_until(&project, "Proving", |child| child.kill().unwrap());
+    let temporary = Scratch::empty();
+    let copies = || walkdir::WalkDir::new(temporary.root()).into_iter().flatten().any(|it| it.file_name() == "pom.xml");
+    let run_again = || Run::of(project.command(&["fix", "--", "true"]).env("TMPDIR", temporary.root()));
+    fix_until(&project, &temporary, "Proving", |child| {
+        run_again();
+        assert!(copies(), "the copy of a run that is alive stays");
+        child.kill().unwrap();
+    });
     assert_eq!(git(&project, &["status", "--short"]), before);
+    assert!(copies());
+    run_again();
+    assert!(!copies());
 }
 
 #[test]

@@ -4,7 +4,10 @@ import java.lang.invoke.MethodType;
 import java.lang.reflect.Member;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 
 /** What a test can name at one place. */
 final class Scope {
@@ -16,10 +19,12 @@ final class Scope {
     final List<Term> inputs = new ArrayList<>();
     /** Types that the statement names, whose static members may be observers. */
     final List<Term> types = new ArrayList<>();
+    /** The objects that the test held before the call built its output. */
+    final Set<Object> older = Collections.newSetFromMap(new IdentityHashMap<>());
 
     private final String testPackage;
 
-    /** Each variable is its source, its role, its value, whether that is primitive, and its static type. */
+    /** Each variable is its source, its role, its value, whether that is primitive, its static type, and whether it is older. */
     Scope(Class<?> neighbour, List<Object[]> variables) {
         testPackage = packageOf(neighbour);
         for (Object[] variable : variables) {
@@ -32,6 +37,9 @@ final class Scope {
             Class<?> type = (Class<?>) variable[4];
             Term term = new Term(source, variable[2], (Boolean) variable[3] ? unboxed(type) : type, "");
             all.add(term);
+            if ((Boolean) variable[5]) {
+                older.add(term.value);
+            }
             if (!role.equals("other")) {
                 mentioned.add(term);
             }

@@ -6,6 +6,7 @@ import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -31,6 +32,7 @@ final class Subjects {
         scope.all.forEach(subjects::addIfOwner);
         scope.all.forEach(subjects::addParts);
         Verifications.captured(scope).forEach(subjects::addIfOwner);
+        subjects.found.sort(Comparator.comparing(term -> scope.older.contains(term.value)));
         for (Term term : scope.mentioned) {
             if (term.value != null && !Literals.isPlain(term.value) && !Verifications.isStandIn(term.value)) {
                 subjects.found.add(term);

@@ -26,6 +26,10 @@ public final class Displacer implements ClassFileTransformer {
             "java/util/Calendar", "java/util/Date", "java/util/GregorianCalendar", "java/util/Timer",
             "java/util/TimerThread", "sun/util/locale/provider/CalendarProviderImpl");
 
+    private static final String SINCE_17 = "java/time/Clock$SystemInstantSource";
+
+    private volatile String lastRewritten;
+
     private Displacer() {}
 
     /** Does nothing unless the configuration has chosen a displacement. */
@@ -33,19 +37,24 @@ public final class Displacer implements ClassFileTransformer {
         if (Displacement.variables == null) {
             return;
         }
-        instrumentation.addTransformer(new Displacer(), true);
+        Displacer displacer = new Displacer();
+        instrumentation.addTransformer(displacer, true);
         for (String name : CALENDARS) {
             try {
                 instrumentation.retransformClasses(Class.forName(name.replace('/', '.'), false, null));
             } catch (ClassNotFoundException | UnmodifiableClassException cause) {
                 throw new IllegalStateException("cannot move the clock of this JVM", cause);
             }
+            // The JVM swallows what a transformer throws, and a proof on today's date would be false.
+            if (!name.equals(displacer.lastRewritten)) {
+                throw new IllegalStateException("cannot move the clock of this JVM, in " + name);
+            }
         }
     }
 
     @Override
     public byte[] transform(ClassLoader loader, String name, Class<?> redefined, ProtectionDomain domain, byte[] bytes) {
-        if (loader == null ? !CALENDARS.contains(name) : !mayRead(bytes)) {
+        if (loader == null ? !CALENDARS.contains(name) && !SINCE_17.equals(name) : !mayRead(bytes)) {
             return null;
         }
         ClassReader reader = new ClassReader(bytes);
@@ -56,7 +65,9 @@ public final class Displacer implements ClassFileTransformer {
                 return new Redirection(super.visitMethod(access, method, descriptor, signature, exceptions));
             }
         }, 0);
-        return writer.toByteArray();
+        byte[] rewritten = writer.toByteArray();
+        lastRewritten = name;
+        return rewritten;
     }
 
     /** A cheap test that spares parsing most classes. */
