@@ -93,7 +93,7 @@ fn fetch_libraries(project: &Project, build: &BuildCommand, work: &Path) -> Resu
         command.arg("--init-script").arg(packaging.join("fetch.gradle"));
         command.args(["help", &format!("-Dassertgap.folder={}", packaging.display())]);
     }
-    let finished = process::run(&mut command)?;
+    let finished = process::run(command)?;
     if finished.succeeded && libraries.is_dir() {
         return Ok(libraries);
     }
@@ -126,22 +126,24 @@ fn compile(javac: &Path, libraries: &Path, work: &Path) -> Result<PathBuf> {
     compiler.args(["-J-XX:TieredStopAtLevel=1", "-nowarn", "-proc:none", "-encoding", "UTF-8"]);
     compiler.args(java_8_options(javac)).arg("-cp").arg(&class_path).arg("-d").arg(&classes).current_dir(work);
     compiler.args(FILES.iter().map(|&(name, _)| name).filter(|name| name.ends_with(".java")));
-    run_step(&mut compiler)?;
+    run_step(compiler)?;
 
     let mut packager = Command::new(javac.with_file_name("java"));
     packager.arg("-cp").arg(&class_path).arg("Packager").arg(output.join(JAR)).arg(&classes).args(&jars);
     packager.args(Some(work.join("main/resources")).filter(|resources| resources.is_dir()));
-    run_step(&mut packager)?;
+    run_step(packager)?;
     Ok(output)
 }
 
 /// JDK 8 needs no option, and does not know this one.
 fn java_8_options(javac: &Path) -> &'static [&'static str] {
-    let version = process::run(Command::new(javac).arg("-version"));
+    let mut command = Command::new(javac);
+    command.arg("-version");
+    let version = process::run(command);
     if version.is_ok_and(|version| version.log.contains("javac 1.8")) { &[] } else { &["--release", "8"] }
 }
 
-fn run_step(command: &mut Command) -> Result<()> {
+fn run_step(command: Command) -> Result<()> {
     let finished = process::run(command)?;
     match finished.succeeded {
         true => Ok(()),

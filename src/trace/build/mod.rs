@@ -119,9 +119,9 @@ impl<'a> Build<'a> {
     fn run_once(&self, job: &Job) -> Result<Run> {
         let work = scratch_folder()?;
         let attachment = Attachment::write(work.path(), &self.agent, job)?;
-        let mut command = attachment.command(&self.command, self.attaches_everywhere.get());
+        let command = attachment.command(&self.command, self.attaches_everywhere.get());
         let (mut journal, earlier_reports) = (Journal::default(), Listing::of(job.root));
-        let finished = process::run_while(&mut command, || {
+        let finished = process::run_while(command, || {
             journal.follow(&attachment.journal, self.watcher)?;
             Ok(!job.purpose.is_trial() || !journal.is_stalled(TRIAL_PATIENCE))
         })?;

@@ -2,11 +2,13 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::Duration;
+
+use process_wrap::std::{ChildWrapper, CommandWrap};
 
 use crate::error::{Context, Error, Result};
 
@@ -34,12 +36,12 @@ pub fn stop_if_interrupted() -> Result<()> {
     }
 }
 
-pub fn run(command: &mut Command) -> Result<Finished> {
+pub fn run(command: Command) -> Result<Finished> {
     run_while(command, || Ok(true))
 }
 
 /// Asks `goes_on` often while the child runs, and once after it ends.
-pub fn run_while(command: &mut Command, mut goes_on: impl FnMut() -> Result<bool>) -> Result<Finished> {
+pub fn run_while(command: Command, mut goes_on: impl FnMut() -> Result<bool>) -> Result<Finished> {
     let program = command.get_program().to_string_lossy().into_owned();
     let cannot_run = || format!("cannot run {program}");
     let (mut child, mut output) = spawn(command).context(cannot_run)?;
@@ -49,7 +51,8 @@ pub fn run_while(command: &mut Command, mut goes_on: impl FnMut() -> Result<bool
             (Ok(_), Some(status)) => break status.success(),
             (Ok(true), None) => thread::sleep(POLL),
             (halt, _) => {
-                stop(&mut child);
+                // It may have ended already.
+                let _ = child.kill();
                 break halt.map(|_| false)?;
             }
         }
@@ -60,31 +63,16 @@ pub fn run_while(command: &mut Command, mut goes_on: impl FnMut() -> Result<bool
 }
 
 /// Output goes to a file: a daemon that inherited a pipe would hold it open for hours.
-fn spawn(command: &mut Command) -> io::Result<(Child, File)> {
+fn spawn(mut command: Command) -> io::Result<(Box<dyn ChildWrapper>, File)> {
     let output = tempfile::tempfile()?;
     command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output.try_clone()?);
+    let mut command = CommandWrap::from(command);
     #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(command, 0);
+    command.wrap(process_wrap::std::ProcessGroup::leader());
+    #[cfg(windows)]
+    command.wrap(process_wrap::std::JobObject);
+    // Ends the build if this process is killed outright.
     #[cfg(target_os = "linux")]
-    // SAFETY: prctl is async-signal-safe. It ends the build if this process is killed outright.
-    unsafe {
-        std::os::unix::process::CommandExt::pre_exec(command, || {
-            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGTERM);
-            Ok(())
-        });
-    }
+    command.wrap(process_wrap::std::PropagateThreadDeath::default());
     Ok((command.spawn()?, output))
-}
-
-#[cfg(unix)]
-fn stop(child: &mut Child) {
-    // SAFETY: kill has no preconditions, and the group is the one that `spawn` made for this child.
-    unsafe { libc::kill(-child.id().cast_signed(), libc::SIGKILL) };
-    let _ = child.wait();
-}
-
-/// The console has already sent Ctrl-C to the child's own children.
-#[cfg(not(unix))]
-fn stop(child: &mut Child) {
-    let _ = child.kill().and_then(|()| child.wait());
 }
