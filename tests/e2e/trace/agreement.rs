@@ -1,6 +1,6 @@
 //! A trace agrees with the build that made it and with the sources, or says where it does not.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::process::Command;
 use std::time::{Duration, SystemTime};
 
@@ -25,6 +25,11 @@ fn add_old_classes(project: &Scratch) {
     let mut javac = Command::new("javac");
     javac.args(["-d", "apart/target/classes"]).args([source("Edited", ""), source("Touched", "")]);
     expect(0, javac.current_dir(project.root()));
+    // As from Java 27.
+    let class = "apart/target/classes/apart/Touched.class";
+    let mut bytes = fs::read(project.root().join(class)).unwrap();
+    bytes[7] = 71;
+    project.write(class, bytes);
     for path in [source("Edited", "import java.util.*;\n"), source("Touched", "")] {
         let saved = File::options().write(true).open(project.root().join(path)).unwrap();
         saved.set_modified(SystemTime::now() + Duration::from_secs(5)).unwrap();
