@@ -6,8 +6,8 @@ use rayon::prelude::*;
 
 use crate::library::{Kind, Mark};
 use crate::project::Role;
-use crate::resolve::{Base, ClassId, MethodId, Program};
-use crate::syntax::{ClassKind, Visibility};
+use crate::resolve::{Base, ClassId, FieldId, MethodId, Program};
+use crate::syntax::{Annotation, ClassKind, Code, Visibility};
 use junit3::{Listed, is_test_case};
 
 /// A concrete class that runs tests.
@@ -80,6 +80,12 @@ fn test_class(program: &Program<'_>, class: ClassId, instances: Vec<ClassId>, me
     let name = program.binary_name(class);
     let is_disabled =
         instances.iter().any(|&instance| program.has_mark(instance, &program[instance].decl.modifiers, Mark::Disabled));
+    let has_oracle = is_marked(Mark::Oracle);
+    let under_the_class = |test: Test| Test {
+        is_disabled: test.is_disabled || is_disabled,
+        has_declared_oracle: test.has_declared_oracle || has_oracle,
+        ..test
+    };
     let mut after = fixtures([Mark::AfterAll, Mark::AfterEach], "tearDown");
     after.reverse();
     TestClass {
@@ -91,13 +97,13 @@ fn test_class(program: &Program<'_>, class: ClassId, instances: Vec<ClassId>, me
             || methods
                 .iter()
                 .any(|&method| has_argument(program, method, &["dependsOnMethods", "dependsOnGroups", "priority"])),
-        tests: methods.iter().map(|&method| test(program, &name, method, is_disabled)).collect(),
+        tests: methods.iter().map(|&method| test(program, &name, method)).map(under_the_class).collect(),
         instances,
     }
 }
 
-fn test(program: &Program<'_>, class_name: &str, method: MethodId, class_is_disabled: bool) -> Test {
-    let annotations = &program[method].decl.modifiers.annotations;
+fn test(program: &Program<'_>, class_name: &str, method: MethodId) -> Test {
+    let annotations = settings(program, method);
     let is_switched_off =
         annotations.iter().any(|annotation| annotation.values("enabled").any(|value| value == "false"));
     let mut expected = annotations
@@ -107,10 +113,7 @@ fn test(program: &Program<'_>, class_name: &str, method: MethodId, class_is_disa
     Test {
         id: format!("{class_name}#{}", program[method].decl.name),
         method,
-        is_disabled: class_is_disabled
-            || is_switched_off
-            || is_blanked(program, method)
-            || program.method_has_mark(method, Mark::Disabled),
+        is_disabled: is_switched_off || is_blanked(program, method) || program.method_has_mark(method, Mark::Disabled),
         expects_exception,
         has_declared_oracle: expects_exception
             || has_argument(program, method, &["timeout", "timeOut"])
@@ -127,8 +130,15 @@ fn is_blanked(program: &Program<'_>, method: MethodId) -> bool {
     program[method].decl.nodes.len() == 1 && inherited.into_iter().any(|&base| program.overrides(method, base))
 }
 
+/// The annotations whose arguments hold for a test. TestNG reads those of the class for a method without its own.
+fn settings<'a>(program: &'a Program<'_>, method: MethodId) -> Vec<&'a Annotation> {
+    let of_class = program.class_marked(program[method].class, Mark::TestClass).take(1);
+    let inherited = of_class.filter(|_| !program.method_has_mark(method, Mark::TestClass));
+    program[method].decl.modifiers.annotations.iter().chain(inherited.map(|(_, annotation)| annotation)).collect()
+}
+
 fn has_argument(program: &Program<'_>, method: MethodId, keys: &[&str]) -> bool {
-    let mut arguments = program[method].decl.modifiers.annotations.iter().flat_map(|annotation| &annotation.arguments);
+    let mut arguments = settings(program, method).into_iter().flat_map(|annotation| &annotation.arguments);
     arguments.any(|(key, _)| keys.contains(&key.as_str()))
 }
 
@@ -203,6 +213,16 @@ fn has_strict_stubs(program: &Program<'_>, class: ClassId) -> bool {
     }
     extensions(program, class).any(is_strict)
         || program.all_fields(class).any(|field| is_strict(program.field_type(field).base))
+        || has_a_strict_rule(program, class)
+}
+
+/// Mockito's rules only warn of an unused stub, unless they are given a strictness.
+fn has_a_strict_rule(program: &Program<'_>, class: ClassId) -> bool {
+    let has_rule = |field: FieldId| program.has_mark(program[field].class, &program[field].decl.modifiers, Mark::Rule);
+    let methods = program[class].ancestors.iter().flat_map(|&ancestor| &program[ancestor].methods);
+    let mut code = methods.flat_map(|&method| &program[method].decl.nodes).map(|node| &node.code);
+    program.all_fields(class).any(has_rule)
+        && code.any(|code| matches!(code, Code::Name(name) | Code::Select { name, .. } if name == "STRICT_STUBS"))
 }
 
 /// The runners and extensions that a class names.

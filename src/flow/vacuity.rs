@@ -1,7 +1,7 @@
 //! The ways in which an oracle cannot fail.
 
 use super::oracles::Scan;
-use crate::library::{Mark, Message, Role};
+use crate::library::{Kind, Mark, Message, Role};
 use crate::resolve::{MethodId, Resolved};
 use crate::syntax::{Catch, Code, Literal, MethodDecl, NodeId, Span, Try};
 
@@ -255,25 +255,27 @@ fn swallowed(scan: &Scan<'_>, attempt: &Try) -> Vec<NodeId> {
         &|name| name.contains("Assertion") || name.ends_with("ComparisonFailure"),
         &["Throwable", "Error", "AssertionError"],
     );
-    // Awaitility fails with a runtime exception.
-    let drops_timeouts =
-        drops(&|name| name.ends_with("TimeoutException"), &["Throwable", "Exception", "RuntimeException"]);
-    let is_wait = |&id: &NodeId| {
-        scan.resolved.callee(id).and_then(|callee| callee.owner).is_some_and(|owner| owner.contains("awaitility"))
+    let is_specific = |name: &str| {
+        ["TimeoutException", "IllegalArgumentException", "IllegalStateException"].iter().any(|end| name.ends_with(end))
+    };
+    let drops_exceptions = drops(&is_specific, &["Throwable", "Exception", "RuntimeException"]);
+    let fails_by_exception = |&id: &NodeId| {
+        let owner = scan.resolved.callee(id).and_then(|callee| callee.owner);
+        owner.is_some_and(|owner| scan.program.library.kind(&owner) == Some(Kind::FailsByException))
             && scan.is_oracle(id)
             && !scan.is_deferred(scan.decl.node(id).span, scan.decl.node(attempt.body).span)
     };
-    let waits: Vec<NodeId> = scan.decl.subtree(attempt.body).map(|(id, _)| id).filter(is_wait).collect();
+    let throwers: Vec<NodeId> = scan.decl.subtree(attempt.body).map(|(id, _)| id).filter(fails_by_exception).collect();
     // `try { check(); throw … } catch (AssertionError expected)` tests that the check fails.
     let leaves = scan.decl.subtree(attempt.body).any(|(_, node)| match node.code {
         Code::Return(_) | Code::Break(_) => true,
-        Code::Throw(_) => !drops_timeouts,
+        Code::Throw(_) => !drops_exceptions,
         _ => false,
     });
     match () {
         () if leaves => Vec::new(),
-        () if drops_errors && (drops_timeouts || waits.is_empty()) => vec![attempt.body],
-        () if drops_timeouts => waits,
+        () if drops_errors && (drops_exceptions || throwers.is_empty()) => vec![attempt.body],
+        () if drops_exceptions => throwers,
         () => Vec::new(),
     }
 }

@@ -220,6 +220,8 @@ pub enum Kind {
     TestCase,
     /// A runner or extension under which an unused stub fails the test.
     StrictStubs,
+    /// Its oracles fail with a runtime exception, which `catch (Exception e)` takes.
+    FailsByException,
     /// A supertype that gives library code no method to call back.
     Marker,
 }

@@ -36,3 +36,8 @@ pub fn compile(folders: &[&str], jars: &Path, output: &Path) -> std::ffi::OsStri
     assert_eq!(run.status, 0, "{}", run.stderr);
     class_path
 }
+
+/// For the newest syntax and API.
+pub fn newest_java() -> PathBuf {
+    Path::new(&std::env::var_os("JAVA25_HOME").expect("JAVA25_HOME names a JDK 25")).join("bin/java")
+}

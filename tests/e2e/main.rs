@@ -6,6 +6,7 @@ mod check;
 mod differential;
 mod fix;
 mod jars;
+mod libraries;
 mod reduce;
 mod scale;
 mod support;

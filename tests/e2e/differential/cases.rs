@@ -1,9 +1,8 @@
 //! The Markdown cases are real Java, and a JVM agrees with their findings.
 
-use std::path::Path;
-
 use super::referee::{Claim, Referee, Statement, claims};
 use crate::check::pages::{lay_out, pages, sections};
+use crate::jars::newest_java;
 use crate::support::Scratch;
 
 /// The cases that are not run, as their tests need an application around them.
@@ -11,8 +10,7 @@ const NOT_RUN: [&str; 1] = ["Spring's test clients"];
 
 #[test]
 fn each_case_compiles_and_passes_without_the_statements_that_are_reported() {
-    let home = std::env::var("JAVA25_HOME").expect("JAVA25_HOME names a JDK 25, as some cases use its syntax");
-    let mut referee = Referee::start(Path::new(&home).join("bin/java"));
+    let mut referee = Referee::start(newest_java());
     let (mut faults, mut deleted, mut left) = (Vec::new(), 0, Vec::new());
     for (page, (title, section)) in pages().iter().flat_map(|page| sections(page).into_iter().map(move |it| (page, it)))
     {
