@@ -14,11 +14,15 @@ use crate::trace::{brisk, expect};
 fn no_date_secret_or_look_alike_is_asserted() {
     let project = Scratch::corpus("builds/outside");
     project.write("local.properties", "hunter2\n");
+    // Maven 4's launcher passes its arguments through `eval` like this, which eats the `$` of a nested class.
+    project.write("mvnw", "#!/bin/sh\nfor word; do words=\"$words \\\"$word\\\"\"; done; eval \"exec mvn $words\"");
+    fs::set_permissions(project.root().join("mvnw"), fs::Permissions::from_mode(0o755)).unwrap();
+    let temporary = Scratch::empty();
     // Made of words that the project has, so that only the proof can refuse them.
     let variables = [("SHOP_TOKEN", "memo-desk"), ("SHOP_PIN", "4711"), ("TZ", "Etc/GMT+12")];
     let run = |status, command: &[&str]| {
-        let arguments = [command, &["--", "mvn", "test", "-Dshop.password=archive"]].concat();
-        expect(status, brisk(&project, &arguments).envs(variables)).stdout
+        let arguments = [command, &["--", "./mvnw", "test", "-Dshop.password=archive"]].concat();
+        expect(status, brisk(&project, &arguments).envs(variables).env("TMPDIR", temporary.root())).stdout
     };
     run(0, &["trace"]);
     let report: Value = serde_json::from_str(&run(1, &["fix", "--dry-run", "--format", "json"])).unwrap();
