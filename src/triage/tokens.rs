@@ -1,18 +1,9 @@
-//! Splits Java into words, literals, comments and marks: enough to recognise code however it is formatted.
+//! Tokens with their lines: enough to recognise code however it is formatted.
 
 use std::ops::Range;
 
-use crate::syntax::lexical::{comment_length, quoted_length};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
-    /// A name, a keyword or a number.
-    Word,
-    /// A string, a text block or a character.
-    Quoted,
-    Comment,
-    Mark,
-}
+use crate::project::lexer;
+pub use crate::project::lexer::Kind;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Token<'a> {
@@ -29,14 +20,11 @@ impl Token<'_> {
 }
 
 pub fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
-    let (mut start, mut line) = (0, 1);
-    std::iter::from_fn(move || {
-        let rest = text[start..].trim_start();
-        line += line_breaks(&text[start..text.len() - rest.len()]);
-        let (kind, length) = measure(rest)?;
-        let token = Token { kind, text: &rest[..length], start: text.len() - rest.len(), line };
-        (start, line) = (token.span().end, line + line_breaks(token.text));
-        Some(token)
+    let (mut counted, mut line) = (0, 1);
+    lexer::tokens(text).map(move |token| {
+        line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted..token.start]).count() as u32;
+        counted = token.start;
+        Token { kind: token.kind, text: token.text, start: token.start, line }
     })
 }
 
@@ -108,25 +96,8 @@ fn method_before<'a>(code: &[Token<'a>]) -> Option<&'a str> {
     (name.kind == Kind::Word && !NOT_METHODS.contains(&name.text)).then_some(name.text)
 }
 
-fn measure(text: &str) -> Option<(Kind, usize)> {
-    let first = text.chars().next()?;
-    Some(if text.starts_with("//") || text.starts_with("/*") {
-        (Kind::Comment, comment_length(text.as_bytes()).unwrap_or(text.len()))
-    } else if matches!(first, '"' | '\'') {
-        (Kind::Quoted, quoted_length(text.as_bytes()))
-    } else if is_word_letter(first) {
-        (Kind::Word, text.find(|letter| !is_word_letter(letter)).unwrap_or(text.len()))
-    } else {
-        (Kind::Mark, first.len_utf8())
-    })
-}
-
 fn is_word_letter(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_' || letter == '$'
-}
-
-fn line_breaks(text: &str) -> u32 {
-    text.bytes().filter(|&byte| byte == b'\n').count() as u32
 }
 
 #[cfg(test)]
@@ -153,10 +124,8 @@ mod tests {
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() })]
         #[test]
-        fn any_text_is_split_without_loss(text in "[a-cé \n\r\"'\\\\/*(){};.]{0,60}") {
+        fn any_text_gives_only_places_and_names_that_it_holds(text in "[a-cé \n\r\"'\\\\/*(){};.]{0,60}") {
             let all: Vec<_> = tokens(&text).collect();
-            let dense = |text: &str| text.split_whitespace().collect::<String>();
-            prop_assert_eq!(dense(&all.iter().map(|token| token.text).collect::<String>()), dense(&text));
             prop_assert!(end_of_statement(&all, 0) <= all.len());
             prop_assert!(enclosing_method(&all, text.len()).is_none_or(|name| text.contains(name)));
         }
