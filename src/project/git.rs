@@ -140,7 +140,8 @@ impl Git {
             }
             self.run(command.current_dir(folder))
         };
-        run(&["clone", "--quiet", "--mirror", "--shared", "--", &self.top.to_string_lossy(), ".git"])?;
+        let clone = ["-c", "clone.defaultRemoteName=origin", "clone", "--quiet", "--mirror", "--shared", "--"];
+        run(&[&clone[..], &[&self.top.to_string_lossy(), ".git"]].concat())?;
         let settings = ["config", "--file", ".git/config"];
         run(&[&settings[..], &["core.bare", "false"]].concat())?;
         run(&[&settings[..], &["--remove-section", "remote.origin"]].concat())?;
