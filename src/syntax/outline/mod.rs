@@ -117,3 +117,22 @@ impl Block {
         [(self, index)].into_iter().chain(inner).collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn knows_which_variables_each_statement_of_a_test_can_use() {
+        let text = "class A { int a, b; class B { int c; @Test void t(int d) { int e = 1, f; f = 2; \
+            for (int g : h) { check(-1, !i, j.k, l()); } } } class C { int m; } }";
+        let outline = Outline::of(text);
+        let [method] = &outline.methods[..] else { panic!("{outline:?}") };
+        assert_eq!([outline.types.concat(), method.fields.concat(), method.parameters.concat()], ["ABC", "abc", "d"]);
+        let variables =
+            method.body.statements.iter().map(|it| format!("{}/{}", it.defines.concat(), it.binds.concat()));
+        assert_eq!(variables.collect::<Vec<_>>(), ["e/", "f/", "/g"]);
+        let kinds: Vec<OperandKind> = outline.calls[0].arguments.iter().map(|argument| argument.kind).collect();
+        assert_eq!(kinds, [OperandKind::Literal, OperandKind::Condition, OperandKind::Name, OperandKind::Other]);
+    }
+}

@@ -11,19 +11,29 @@ use crate::syntax::parser::{parse_verbatim, query};
 
 static HEADER: LazyLock<Query> = LazyLock::new(|| query(include_str!("../../../queries/header.scm")));
 static CALLS: LazyLock<Query> = LazyLock::new(|| query(include_str!("../../../queries/calls.scm")));
-
-const TYPES: [&str; 4] = ["class_declaration", "interface_declaration", "enum_declaration", "record_declaration"];
+static MEMBERS: LazyLock<Query> = LazyLock::new(|| query(include_str!("../../../queries/members.scm")));
+static VARIABLES: LazyLock<Query> = LazyLock::new(|| query(include_str!("../../../queries/variables.scm")));
+static OPERANDS: LazyLock<Query> = LazyLock::new(|| query(include_str!("../../../queries/operands.scm")));
 
 /// The nodes of one match of a query, by the names of their captures.
 type Captures<'q, 't> = FxHashMap<&'q str, Node<'t>>;
 
 pub fn outline(text: &str) -> Outline {
     let tree = parse_verbatim(text.as_bytes());
-    let mut reader = Reader { text, outline: Outline::default() };
-    matches(&HEADER, tree.root_node(), text).iter().for_each(|found| reader.header(found));
-    let types = children(tree.root_node()).into_iter().filter(|node| TYPES.contains(&node.kind()));
-    types.for_each(|node| reader.type_declaration(node, &[]));
-    let mut calls: Vec<Call> = matches(&CALLS, tree.root_node(), text).iter().map(|found| reader.call(found)).collect();
+    let all = |query| matches(query, tree.root_node(), text);
+    let mut reader =
+        Reader { text, outline: Outline::default(), given: FxHashMap::default(), kinds: FxHashMap::default() };
+    for found in all(&VARIABLES) {
+        reader.given.insert(found["giver"].id(), reader.text_of(found["name"]));
+    }
+    for (capture, node) in all(&OPERANDS).into_iter().flatten() {
+        reader
+            .kinds
+            .insert(node.id(), if capture == "literal" { OperandKind::Literal } else { OperandKind::Condition });
+    }
+    all(&HEADER).iter().for_each(|found| reader.header(found));
+    reader.members(&all(&MEMBERS));
+    let mut calls: Vec<Call> = all(&CALLS).iter().map(|found| reader.call(found)).collect();
     calls.sort_by_key(|call| (call.span.start, Reverse(call.span.end)));
     Outline { calls, ..reader.outline }
 }
@@ -40,11 +50,14 @@ fn matches<'q, 't>(query: &'q Query, root: Node<'t>, text: &str) -> Vec<Captures
 struct Reader<'a> {
     text: &'a str,
     outline: Outline,
+    /// By the id of a node: the variable that it gives a value, and the kind of argument that it is.
+    given: FxHashMap<usize, String>,
+    kinds: FxHashMap<usize, OperandKind>,
 }
 
 impl Reader<'_> {
     fn header(&mut self, found: &Captures) {
-        let name = self.text[found["name"].byte_range()].to_owned();
+        let name = self.text_of(found["name"]);
         if let Some(package) = found.get("package") {
             (self.outline.package, self.outline.package_end) = (name, package.end_byte());
         } else {
@@ -54,33 +67,28 @@ impl Reader<'_> {
         }
     }
 
-    fn type_declaration(&mut self, node: Node, outer_fields: &[String]) {
-        self.outline.types.extend(self.name_of(node));
-        let members = node.child_by_field_name("body").map(children).unwrap_or_default();
-        let declarations = members.iter().filter(|member| member.kind() == "field_declaration");
-        let mut fields: Vec<_> =
-            declarations.flat_map(|&field| declarators(field)).filter_map(|it| self.name_of(it)).collect();
-        fields.extend_from_slice(outer_fields);
-        for member in members {
-            match member.kind() {
-                "method_declaration" => self.outline.methods.extend(self.method(member, &fields)),
-                kind if TYPES.contains(&kind) => self.type_declaration(member, &fields),
-                _ => {}
-            }
+    fn members(&mut self, members: &[Captures]) {
+        let with = |capture: &'static str| members.iter().filter(move |found| found.contains_key(capture));
+        self.outline.types = with("type").map(|found| self.text_of(found["name"])).collect();
+        for found in with("method") {
+            let span = found["method"].byte_range();
+            let fields = with("field").filter(|field| field["body"].byte_range().contains(&span.start));
+            let modifiers = found.get("modifiers").copied().into_iter().flat_map(children);
+            let parameters = children(found["parameters"]).into_iter().filter_map(|it| it.child_by_field_name("name"));
+            self.outline.methods.push(Method {
+                name: found["name"].byte_range(),
+                annotations: modifiers
+                    .filter(|it| it.kind().ends_with("annotation"))
+                    .map(|it| it.byte_range())
+                    .collect(),
+                parameters: parameters.map(|name| self.text_of(name)).collect(),
+                fields: fields.map(|field| self.text_of(field["name"])).collect(),
+                body: self.block(found["block"]),
+                span,
+            });
         }
-    }
-
-    fn method(&self, node: Node, fields: &[String]) -> Option<Method> {
-        let modifiers = children(node).into_iter().filter(|child| child.kind() == "modifiers").flat_map(children);
-        let parameters = children(node.child_by_field_name("parameters")?);
-        Some(Method {
-            span: node.byte_range(),
-            name: node.child_by_field_name("name")?.byte_range(),
-            annotations: modifiers.filter(|it| it.kind().ends_with("annotation")).map(|it| it.byte_range()).collect(),
-            parameters: parameters.into_iter().filter_map(|parameter| self.name_of(parameter)).collect(),
-            fields: fields.to_vec(),
-            body: self.block(node.child_by_field_name("body")?),
-        })
+        // A method of a local class comes after the method that holds it.
+        self.outline.methods.sort_by_key(|method| method.span.start);
     }
 
     fn block(&self, node: Node) -> Block {
@@ -97,7 +105,7 @@ impl Reader<'_> {
         };
         let parts = descendants(node, |part| !["block", "lambda_expression", "class_body"].contains(&part.kind()));
         let blocks = parts.iter().filter(|part| part.kind() == "block").map(|&block| self.block(block)).collect();
-        let given_values = parts.iter().filter_map(|&part| self.variable_given_value(part)).collect();
+        let given_values = parts.iter().filter_map(|part| self.given.get(&part.id()).cloned()).collect();
         let (defines, binds) = match kind {
             StatementKind::Expression | StatementKind::Declaration => (given_values, Vec::new()),
             _ => (Vec::new(), given_values),
@@ -105,54 +113,28 @@ impl Reader<'_> {
         Statement { span: node.byte_range(), kind, defines, binds, blocks }
     }
 
-    fn variable_given_value(&self, node: Node) -> Option<String> {
-        match node.kind() {
-            "variable_declarator" => node.child_by_field_name("value").and_then(|_| self.name_of(node)),
-            "enhanced_for_statement" | "resource" => self.name_of(node),
-            "assignment_expression" => {
-                let target = node.child_by_field_name("left").filter(|left| left.kind() == "identifier")?;
-                Some(self.text[target.byte_range()].to_owned())
-            }
-            _ => None,
-        }
-    }
-
     fn call(&self, found: &Captures) -> Call {
         Call {
             span: found["call"].byte_range(),
-            receiver: found.get("receiver").copied().map(operand),
+            receiver: found.get("receiver").map(|&receiver| self.operand(receiver)),
             name: found.get("name").map_or("new", |name| &self.text[name.byte_range()]).to_owned(),
-            arguments: children(found["arguments"]).into_iter().map(operand).collect(),
+            arguments: children(found["arguments"]).into_iter().map(|argument| self.operand(argument)).collect(),
         }
     }
 
-    fn name_of(&self, node: Node) -> Option<String> {
-        Some(self.text[node.child_by_field_name("name")?.byte_range()].to_owned())
+    fn operand(&self, node: Node) -> Operand {
+        let other = if is_name(node) { OperandKind::Name } else { OperandKind::Other };
+        Operand { span: node.byte_range(), kind: self.kinds.get(&node.id()).copied().unwrap_or(other) }
     }
-}
 
-fn operand(node: Node) -> Operand {
-    let operator = node.child_by_field_name("operator").map_or("", |operator| operator.kind());
-    let is_literal = |node: Node| node.kind().ends_with("_literal") && node.kind() != "null_literal";
-    let kind = match node.kind() {
-        "true" | "false" => OperandKind::Literal,
-        "instanceof_expression" => OperandKind::Condition,
-        "unary_expression" if operator == "-" && children(node).into_iter().all(is_literal) => OperandKind::Literal,
-        _ if ["!", "==", "!=", "<", "<=", ">", ">=", "&&", "||"].contains(&operator) => OperandKind::Condition,
-        _ if is_literal(node) => OperandKind::Literal,
-        _ if is_name(node) => OperandKind::Name,
-        _ => OperandKind::Other,
-    };
-    Operand { span: node.byte_range(), kind }
+    fn text_of(&self, node: Node) -> String {
+        self.text[node.byte_range()].to_owned()
+    }
 }
 
 fn is_name(node: Node) -> bool {
     let object = node.child_by_field_name("object").filter(|_| node.kind() == "field_access");
     node.kind() == "identifier" || object.is_some_and(|object| object.kind() == "this" || is_name(object))
-}
-
-fn declarators(declaration: Node) -> Vec<Node> {
-    children(declaration).into_iter().filter(|child| child.kind() == "variable_declarator").collect()
 }
 
 /// The named children, without comments.

@@ -1,0 +1,9 @@
+; Where a variable is given a value, after which an assertion that `fix` adds can use it.
+
+(variable_declarator name: (identifier) @name value: (_)) @giver
+
+(assignment_expression left: (identifier) @name) @giver
+
+(enhanced_for_statement name: (identifier) @name) @giver
+
+(resource name: (identifier) @name) @giver
