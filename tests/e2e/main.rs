@@ -1,13 +1,16 @@
-//! End-to-end tests of the executable. They share one binary so that it is linked once.
+//! The tests that need a JDK, Maven or Gradle. `docs/testing.md` lists the other targets.
 
-mod adopt;
+mod adopt {
+    mod baseline;
+    #[allow(dead_code)]
+    mod shop;
+}
 mod agent;
-mod check;
 mod differential;
 mod fix;
 mod jars;
 mod libraries;
+mod pages;
 mod reduce;
-mod scale;
 mod support;
 mod trace;

@@ -1,5 +1,6 @@
 //! Snapshots of what users read for the corpus, and what happens around a file that does not parse.
 
+use crate::pages::{lay_out, sections};
 use crate::support::Scratch;
 
 #[test]
@@ -79,4 +80,12 @@ fn check_and_study_give_one_rate_when_some_tests_are_unknown() {
     let (summary, study) = (&project.json(&["check"])["summary"], project.json(&["study"]));
     assert!(summary["unknown"].as_u64() > Some(0) && summary["inadequate"].as_u64() > Some(0), "{summary}");
     assert_eq!(study["tables"]["projects"][0]["ia_rate"], summary["ia_rate"]);
+}
+
+#[test]
+fn a_test_that_only_has_to_run_is_reported_when_strict() {
+    let project = Scratch::empty();
+    lay_out(&sections("tests/e2e/check/cases/intent.md")[1].1, &project, "");
+    let report = project.json(&["check", "--strict"]);
+    assert_eq!(report["findings"].as_array().unwrap().len(), report["tests"].as_array().unwrap().len());
 }

@@ -2,5 +2,4 @@
 
 mod corpus;
 mod explain;
-pub mod pages;
 mod source_roots;

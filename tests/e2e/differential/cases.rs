@@ -1,8 +1,8 @@
 //! The Markdown cases are real Java, and a JVM agrees with their findings.
 
 use super::referee::{Claim, Referee, Statement, claims};
-use crate::check::pages::{lay_out, pages, sections};
 use crate::jars::newest_java;
+use crate::pages::{lay_out, pages, sections};
 use crate::support::Scratch;
 
 /// The cases that are not run, as their tests need an application around them.

@@ -1,6 +1,7 @@
-//! The source tree matches `docs/architecture.md`, and imports run one way.
+//! The source tree matches `docs/architecture.md`, imports run one way, and every test is run.
 
 use std::fs;
+use std::path::Path;
 
 use crate::support::repository;
 
@@ -33,6 +34,21 @@ fn a_layer_imports_only_from_those_above_it() {
                 "{} knows tree-sitter",
                 file.path().display()
             );
+        }
+    }
+}
+
+/// A file that no target names would not even be compiled.
+#[test]
+fn each_test_file_belongs_to_a_target() {
+    let (folder, targets) = (repository().join("tests/e2e"), ["main", "source", "cases", "packaging"]);
+    let read = |folder: &Path, name: &str| fs::read_to_string(folder.join(name).with_extension("rs"));
+    let in_targets: String = targets.iter().map(|target| read(&folder, target).unwrap()).collect();
+    for path in walkdir::WalkDir::new(&folder).into_iter().map(|entry| entry.unwrap().into_path()) {
+        let (parent, name) = (path.parent().unwrap(), path.file_stem().unwrap().to_str().unwrap());
+        if path.extension() == Some("rs".as_ref()) && name != "mod" && !targets.contains(&name) {
+            let list = read(parent, "mod").unwrap_or_else(|_| in_targets.clone());
+            assert!(list.contains(&format!("mod {name};")), "no target names {}", path.display());
         }
     }
 }

@@ -7,7 +7,7 @@ use proptest::test_runner::{Config, RngSeed};
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt, SeedableRng};
 
-use crate::check::pages::{lay_out, sections};
+use crate::pages::{lay_out, pages, sections};
 use crate::support::{Run, Scratch};
 
 const FIELDS: usize = 4;
@@ -125,10 +125,7 @@ proptest! {
 }
 
 fn example_sections() -> Vec<String> {
-    let pages = ["state", "oracles", "services", "gaps"]
-        .into_iter()
-        .flat_map(|page| sections(&format!("tests/e2e/check/cases/{page}.md")));
-    pages.map(|(_, section)| section).collect()
+    pages().iter().flat_map(|page| sections(page)).map(|(_, section)| section).collect()
 }
 
 /// One project with a module for each section.
