@@ -69,7 +69,10 @@ fn try_programs(referee: &mut Referee, evidence: Evidence, programs: &[Program])
     let mut trials: Vec<_> =
         programs.iter().enumerate().map(|(index, it)| prepare(referee, &project, &format!("p{index}"), it)).collect();
     let modules: Vec<String> = (0..trials.len()).filter(|&it| trials[it].is_ok()).map(|it| format!("p{it}")).collect();
-    if evidence == Evidence::Trace && !modules.is_empty() {
+    if modules.is_empty() {
+        return trials;
+    }
+    if evidence == Evidence::Trace {
         let mut trace = project.command(&["trace", "--", "java"]);
         let run = Run::of(trace.args(Referee::OPTIONS).arg(&referee.class_path).arg("Referee").args(&modules));
         assert_eq!(run.status, 0, "{run:#?}");
