@@ -43,6 +43,14 @@ fn no_date_secret_or_look_alike_is_asserted() {
     assert_eq!(left.collect::<BTreeSet<_>>(), refused.split(' ').collect(), "{report:#}");
 }
 
+/// The proof rewrites the JDK's own clock classes, which differ between releases.
+#[test]
+fn the_proof_runs_on_a_new_jdk() {
+    let (project, jdk) = (Scratch::corpus("builds/small"), std::env::var("JAVA25_HOME").expect("source .ci/tools"));
+    expect(0, brisk(&project, &["fix", "--strict", ADD_TEST]).env("JAVA_HOME", jdk));
+    assert!(project.read(ADD_TEST).contains("assertEquals(1, counter.changes());"));
+}
+
 /// The project lies in `app`, and its build is a script that writes wherever it can.
 #[test]
 fn the_copy_is_private_and_leads_nowhere() {

@@ -9,6 +9,8 @@ import java.nio.charset.StandardCharsets;
 import java.security.ProtectionDomain;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
@@ -28,7 +30,7 @@ public final class Displacer implements ClassFileTransformer {
 
     private static final String SINCE_17 = "java/time/Clock$SystemInstantSource";
 
-    private volatile String lastRewritten;
+    private final Set<String> rewritten = ConcurrentHashMap.newKeySet();
 
     private Displacer() {}
 
@@ -46,7 +48,7 @@ public final class Displacer implements ClassFileTransformer {
                 throw new IllegalStateException("cannot move the clock of this JVM", cause);
             }
             // The JVM swallows what a transformer throws, and a proof on today's date would be false.
-            if (!name.equals(displacer.lastRewritten)) {
+            if (!displacer.rewritten.contains(name)) {
                 throw new IllegalStateException("cannot move the clock of this JVM, in " + name);
             }
         }
@@ -65,9 +67,9 @@ public final class Displacer implements ClassFileTransformer {
                 return new Redirection(super.visitMethod(access, method, descriptor, signature, exceptions));
             }
         }, 0);
-        byte[] rewritten = writer.toByteArray();
-        lastRewritten = name;
-        return rewritten;
+        byte[] result = writer.toByteArray();
+        rewritten.add(reader.getClassName());
+        return result;
     }
 
     /** A cheap test that spares parsing most classes. */
