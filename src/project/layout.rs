@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashSet;
 
-use super::declared::SourceRoot;
+use super::declared::{Holder, SourceRoots};
 use super::{Header, Role, Settings, Source, file_name, is_within, lexer, parent};
 
 pub const BUILD_FILES: [&str; 6] =
@@ -37,7 +37,7 @@ pub enum Kind {
 pub struct Layout {
     /// The folders that hold a build file.
     modules: FxHashSet<String>,
-    declared: Vec<SourceRoot>,
+    declared: SourceRoots,
 }
 
 /// What the build, or the conventions of all builds, say of the folder that holds a file.
@@ -56,12 +56,17 @@ pub fn may_be_source(path: &str, settings: &Settings) -> bool {
         !is_descriptor && (settings.role_of(path).is_some() || !is_resource(path))
     } else {
         FOREIGN_SUFFIXES.iter().any(|suffix| path.ends_with(suffix))
-            && (path.ends_with(".feature") || settings.role_of(path) == Some(Role::Test) || names_tests(path))
+            && (sounds_like_a_test(path, settings) || !path.contains("src/main/"))
     }
 }
 
+/// For a file that is not Java.
+fn sounds_like_a_test(path: &str, settings: &Settings) -> bool {
+    path.ends_with(".feature") || settings.role_of(path) == Some(Role::Test) || names_tests(path)
+}
+
 impl Layout {
-    pub fn new(declared: Vec<SourceRoot>, modules: impl IntoIterator<Item = String>) -> Self {
+    pub fn new(declared: SourceRoots, modules: impl IntoIterator<Item = String>) -> Self {
         Self { modules: modules.into_iter().collect(), declared }
     }
 
@@ -70,7 +75,9 @@ impl Layout {
         let inside = path[module.len()..].trim_start_matches('/');
         let (kind, role) = if path.ends_with(".java") {
             (Kind::Java, settings.role_of(&path).unwrap_or_else(|| role_of(inside, folder, &text)))
-        } else if source_set(inside) == Some("main") && !path.ends_with(".feature") {
+        } else if source_set(inside) == Some("main") && !path.ends_with(".feature")
+            || folder != Folder::Tests && !sounds_like_a_test(&path, settings)
+        {
             return None;
         } else {
             (Kind::ForeignTest, Role::Test)
@@ -84,17 +91,15 @@ impl Layout {
         let inside = path[module.len()..].trim_start_matches('/');
         let set = source_set(inside);
         let by_convention = set.filter(|&set| set == "main" || names_tests(set)).and_then(|set| {
-            let root = path.strip_suffix(inside.splitn(4, '/').last()?)?.trim_end_matches('/');
-            Some((root, module, if set == "main" { Role::Production } else { Role::Test }))
+            let folder = path.strip_suffix(inside.splitn(4, '/').last()?)?.trim_end_matches('/');
+            Some(Holder { folder, module, role: if set == "main" { Role::Production } else { Role::Test } })
         });
-        let declared = self.declared.iter().filter_map(|it| it.holding(path).map(|(root, by)| (root, by, it.role)));
-        let mut roots: Vec<(&str, &str, Role)> = by_convention.into_iter().chain(declared).collect();
-        roots.sort_by_key(|(root, ..)| Reverse(root.len()));
-        let Some(&(deepest, module, role)) = roots.first() else {
+        let roots: Vec<Holder> = by_convention.into_iter().chain(self.declared.holding(path)).collect();
+        let Some(&Holder { folder, module, role }) = roots.iter().min_by_key(|root| Reverse(root.folder.len())) else {
             return (module, if set.is_some() { Folder::Production } else { Folder::Unclear });
         };
         match role {
-            _ if roots.iter().any(|&(root, _, other)| root == deepest && other != role) => (module, Folder::Unclear),
+            _ if roots.iter().any(|root| root.folder == folder && root.role != role) => (module, Folder::Unclear),
             Role::Test => (module, Folder::Tests),
             _ => (module, Folder::Production),
         }
@@ -213,7 +218,7 @@ mod tests {
 
     fn place(path: &str, text: &str) -> Option<(String, Role)> {
         let settings = Settings::default();
-        let layout = Layout::new(Vec::new(), ["ant".to_owned(), "integration-tests".to_owned()]);
+        let layout = Layout::new(SourceRoots::default(), ["ant".to_owned(), "integration-tests".to_owned()]);
         let (_, source) =
             may_be_source(path, &settings).then(|| layout.classify(&settings, path.into(), text.into()))??;
         Some((source.module, source.role))

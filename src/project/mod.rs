@@ -88,7 +88,7 @@ impl Project {
             (path, text)
         };
         let contents = listing.files.into_par_iter().map(read).collect();
-        let layout = Layout::new(declared::source_roots(&root, &listing.modules), listing.modules);
+        let layout = Layout::new(declared::SourceRoots::read(&root, &listing.modules), listing.modules);
         let mut project = Self { root, settings, selected, layout, skipped: listing.skipped, ..Self::default() };
         project.add(contents);
         Ok(project)

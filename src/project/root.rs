@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::declared::{join, source_roots};
+use super::declared::SourceRoots;
 use super::layout::BUILD_FILES;
 use super::settings::FILE_NAME;
-use super::{is_within, read_text, relative};
+use super::{read_text, relative};
 use crate::error::{Context, Error, Result};
 
 /// The root, and the paths relative to it. Naming the root itself selects nothing in particular.
@@ -62,13 +62,9 @@ fn includes(outer: &Path, inner: &Path) -> bool {
         let mut texts = pom.split(['<', '>']).map(|text| text.trim().trim_start_matches("./"));
         texts.any(|text| text.trim_end_matches("pom.xml").trim_end_matches('/') == module)
     };
-    let compiles_it = || {
-        let mut folders = source_roots(outer, &[String::new()]).into_iter().filter_map(|root| join("", &root.folder));
-        folders.any(|folder| is_within(&folder, &module))
-    };
     has_gradle_settings(outer) && !has_gradle_settings(inner) && !inner.join("pom.xml").is_file()
         || read_text(&outer.join("pom.xml")).is_ok_and(lists_module)
-        || compiles_it()
+        || SourceRoots::read(outer, &[String::new()]).any_within(&module)
 }
 
 /// With no build file, the folder that has `src` and `test` side by side, or `src/test`.

@@ -14,7 +14,7 @@ const LANGUAGES: [&str; 4] = ["java", "groovy", "kotlin", "scala"];
 /// The words that may stand between `sourceSets` and the name of a set.
 const SELECTORS: [&str; 8] = ["val", "named", "get", "getByName", "create", "register", "maybeCreate", "SourceSet"];
 
-pub fn roots(project: &Path, modules: &[String]) -> Vec<SourceRoot> {
+pub(super) fn roots(project: &Path, modules: &[String]) -> Vec<SourceRoot> {
     let of_module = |module: &String| {
         let scripts = ["build.gradle", "build.gradle.kts"].map(|name| read_text(&project.join(module).join(name)));
         scripts.iter().flatten().flat_map(|script| roots_in(script, module)).collect::<Vec<_>>()

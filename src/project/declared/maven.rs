@@ -23,7 +23,7 @@ struct Element {
     children: Vec<Element>,
 }
 
-pub fn roots(project: &Path, modules: &[String]) -> Vec<SourceRoot> {
+pub(super) fn roots(project: &Path, modules: &[String]) -> Vec<SourceRoot> {
     let read = |module: &str| parse(&read_text(&project.join(module).join("pom.xml")).ok()?);
     let poms: FxHashMap<&str, Element> =
         modules.par_iter().filter_map(|module| Some((module.as_str(), read(module)?))).collect();

@@ -80,3 +80,19 @@ fn heirs_of_a_test_base_are_tests_though_they_import_no_framework() {
     let report = project.json(&["check"]);
     assert_eq!((&report["tests"][0]["id"], &report["summary"]["tests"]), (&"b.Heir#testIt".into(), &1.into()));
 }
+
+#[test]
+fn a_package_with_the_name_of_a_test_root_is_still_production_code() {
+    let project = Scratch::empty();
+    project.write("build.gradle", "subprojects { sourceSets { main.java.srcDir 'code'; test.java.srcDir 'checks' } }");
+    let test = "package a; class T { @org.junit.Test public void adds() { Counter c = new Counter(); c.add(); assert c != null; } }";
+    project.write("core/checks/a/T.java", test.replace("package a;", "package a; import a.checks.*;"));
+    project.write(
+        "core/code/a/checks/Counter.java",
+        COUNTER.replace("package a;", "package a.checks;").replace("int n()", "public int n()"),
+    );
+    assert_eq!(project.json(&["check"])["findings"][0]["field"], "a.checks.Counter.n");
+    // A test in another language may check it.
+    project.write("core/checks/a/Counting.kt", "val counter = Counter()");
+    assert_eq!(project.json(&["check"])["findings"], serde_json::json!([]));
+}
