@@ -145,6 +145,15 @@ impl Library {
         self.marks.get(annotation).map_or(&[], Vec::as_slice)
     }
 
+    pub fn types_of_kind(&self, kind: Kind) -> impl Iterator<Item = &str> {
+        let entries = self.entries.iter().filter(move |entry| entry.kind == Some(kind));
+        entries.flat_map(|entry| &entry.names).map(String::as_str)
+    }
+
+    pub fn annotations_with(&self, mark: Mark) -> impl Iterator<Item = &str> {
+        self.marks.iter().filter(move |(_, marks)| marks.contains(&mark)).map(|(name, _)| name.as_str())
+    }
+
     /// Every method fact, earliest file first. Owners are source names: a nested type follows a dot.
     pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
         self.entries.iter().flat_map(|entry| {

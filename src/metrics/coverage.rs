@@ -55,7 +55,7 @@ impl Coverage {
             |set: fn(&TestTrace) -> &RoaringBitmap| proven().fold(RoaringBitmap::new(), |all, test| all | set(test));
         let covered = everything().fold(RoaringBitmap::new(), |all, test| all | &test.covered);
         let (checked, checked_sites) = (union(|test| &test.checked), union(|test| &test.checked_sites));
-        let blind = union(|test| &test.covered) - union(|test| &test.noticed);
+        let blind = union(|test| &test.covered) - union(|test| &test.noticed) - &checked;
 
         let mut files = Files::new(trace);
         for (index, &line) in (0..).zip(&trace.lines) {

@@ -1,8 +1,7 @@
 //! Checked coverage as JaCoCo XML: each line is one instruction, which counts as covered when it is checked.
 
-use quick_xml::escape::escape;
-
 use crate::metrics::coverage::{Counts, Coverage, FileCoverage};
+use crate::report::check::printable;
 
 const PROLOG: &str = r#"<?xml version="1.0" encoding="UTF-8" standalone="yes"?>
 <!DOCTYPE report PUBLIC "-//JACOCO//DTD Report 1.1//EN" "report.dtd">"#;
@@ -11,7 +10,7 @@ pub fn render(coverage: &Coverage) -> String {
     let mut xml = format!("{PROLOG}\n<report name=\"checked coverage\">\n");
     for (package, counts) in coverage.packages() {
         let files = || coverage.files.iter().filter(|file| file.package == package);
-        xml += &format!("<package name=\"{}\">\n", escape(package.replace('.', "/")));
+        xml += &format!("<package name=\"{}\">\n", escape(&package.replace('.', "/")));
         xml.extend(files().map(classes).chain(files().map(source_file)));
         xml += &format!("{}</package>\n", counters(counts));
     }
@@ -20,7 +19,7 @@ pub fn render(coverage: &Coverage) -> String {
 
 fn classes(file: &FileCoverage) -> String {
     let class = |(name, counts): (&String, &Counts)| {
-        let (name, source) = (escape(name.replace('.', "/")), file_name(file));
+        let (name, source) = (escape(&name.replace('.', "/")), file_name(file));
         format!("<class name=\"{name}\" sourcefilename=\"{source}\">{}</class>\n", counters(*counts))
     };
     file.classes.iter().map(class).collect()
@@ -36,7 +35,12 @@ fn source_file(file: &FileCoverage) -> String {
 }
 
 fn file_name(file: &FileCoverage) -> String {
-    escape(file.path.rsplit('/').next().unwrap_or_default()).into_owned()
+    escape(file.path.rsplit('/').next().unwrap_or_default())
+}
+
+/// XML has no way to write most control characters.
+fn escape(name: &str) -> String {
+    quick_xml::escape::escape(printable(name)).into_owned()
 }
 
 fn counters(counts: Counts) -> String {
@@ -44,4 +48,16 @@ fn counters(counts: Counts) -> String {
     ["INSTRUCTION", "LINE"]
         .map(|unit| format!("<counter type=\"{unit}\" missed=\"{missed}\" covered=\"{covered}\"/>"))
         .concat()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_is_written_as_text_that_xml_allows() {
+        let file = FileCoverage { path: "shop/<Odd>\x1b.java".into(), ..FileCoverage::default() };
+        let xml = render(&Coverage { files: vec![file], ..Coverage::default() });
+        assert!(xml.contains("<sourcefile name=\"&lt;Odd&gt; .java\">"), "{xml}");
+    }
 }

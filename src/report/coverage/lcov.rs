@@ -1,6 +1,7 @@
 //! Checked coverage as LCOV: a line counts as hit when it is checked.
 
 use crate::metrics::coverage::{Coverage, FileCoverage};
+use crate::report::check::printable;
 
 pub fn render(coverage: &Coverage) -> String {
     coverage.files.iter().map(record).collect()
@@ -10,5 +11,6 @@ fn record(file: &FileCoverage) -> String {
     let lines: String =
         file.lines.iter().map(|line| format!("DA:{},{}\n", line.number, u8::from(line.checked))).collect();
     let counts = file.counts();
-    format!("TN:\nSF:{}\n{lines}LF:{}\nLH:{}\nend_of_record\n", file.path, counts.executable, counts.checked)
+    let path = printable(&file.path);
+    format!("TN:\nSF:{path}\n{lines}LF:{}\nLH:{}\nend_of_record\n", counts.executable, counts.checked)
 }

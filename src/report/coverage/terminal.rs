@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 
 use crate::metrics::coverage::{Counts, Coverage, FileCoverage};
 use crate::project::Project;
+use crate::report::check::printable;
 use crate::trace::Origin;
 
 /// How many rows of a table, and how many blind lines, fit a first look.
@@ -44,7 +45,7 @@ fn table(origin: Origin, kind: &str, mut rows: Vec<(&str, Counts)>, limit: usize
     };
     let row = |cells: [String; 5], name: &str| {
         let cells: String = cells.iter().take(columns).map(|cell| format!("{cell:>7}  ")).collect();
-        format!("{cells}{}\n", if name.is_empty() { "(default package)" } else { name })
+        format!("{cells}{}\n", printable(if name.is_empty() { "(default package)" } else { name }))
     };
     let mut text = row(["Lines", "Covered", "Checked", "State", "Blind"].map(String::from), kind);
     text.extend(rows.iter().take(limit).map(|&(name, counts)| row(cells(counts), name)));
@@ -72,7 +73,8 @@ fn blind_lines(project: &Project, coverage: &Coverage, stale: &BTreeSet<String>,
         if let Some(source) = project.source(&file.path).filter(|_| !shown.is_empty()) {
             let lines: Vec<&str> = source.text.lines().collect();
             let code = |number: u32| lines.get(number as usize - 1).map_or("", |line| line.trim());
-            text.extend(shown.iter().map(|&number| format!("  {}:{number}: {}\n", file.path, code(number))));
+            let listed = |&number: &u32| printable(&format!("  {}:{number}: {}", file.path, code(number))) + "\n";
+            text.extend(shown.iter().map(listed));
         }
     }
     match count {

@@ -14,12 +14,13 @@ pub enum Record {
     Compiled { path: String, millis: u64 },
 }
 
-/// Its points follow each other from `first`: lines, three cases for each line, methods, branch outcomes.
+/// Its lines have the points from `first`. From `rest` come three cases for each line, methods and branch outcomes.
 #[derive(Debug, Deserialize)]
 pub struct Class {
     pub name: String,
     pub path: String,
     pub first: usize,
+    pub rest: usize,
     pub lines: Vec<u32>,
     /// The lines on which nothing could go wrong, such as a closing brace.
     pub inert: Vec<u32>,
@@ -42,8 +43,6 @@ pub struct Site {
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 pub enum SiteKind {
     Assignment,
-    /// An assignment to a boolean.
-    Flag,
     Contents,
     MockCall,
 }
@@ -110,6 +109,7 @@ pub enum Sink {
     Guard,
     Branch,
     Escaped,
+    Unmodelled,
 }
 
 /// How closely a sink depended on something.
@@ -142,7 +142,9 @@ impl Record {
         const NANOS_IN_A_WEEK: u64 = 7 * 24 * 3600 * 1_000_000_000;
         let is_line = |number: &u32| (1..=u16::MAX.into()).contains(number);
         match self {
-            Self::Class(class) => class.first < POINTS && class.lines.iter().chain(&class.branches).all(is_line),
+            Self::Class(class) => {
+                class.first.max(class.rest) < POINTS && class.lines.iter().chain(&class.branches).all(is_line)
+            }
             Self::Site(site) => site.point < POINTS,
             Self::Test(test) => test.nanos < NANOS_IN_A_WEEK && test.checked_updates <= test.updates,
             Self::Compiled { millis, .. } => *millis < 1 << 48,
@@ -152,8 +154,16 @@ impl Record {
 }
 
 impl Sink {
-    pub const ALL: [Self; 7] =
-        [Self::Oracle, Self::Expected, Self::Needed, Self::Loop, Self::Guard, Self::Branch, Self::Escaped];
+    pub const ALL: [Self; 8] = [
+        Self::Oracle,
+        Self::Expected,
+        Self::Needed,
+        Self::Loop,
+        Self::Guard,
+        Self::Branch,
+        Self::Escaped,
+        Self::Unmodelled,
+    ];
 }
 
 impl Strength {

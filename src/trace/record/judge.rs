@@ -6,15 +6,11 @@ use crate::trace::{EventKind, Recipient, SiteKind};
 /// Whether a fault in a line would probably fail the test, given one use that depended on it.
 pub fn notices_line(sink: Sink, strength: Strength) -> bool {
     match sink {
-        Sink::Oracle | Sink::Expected | Sink::Guard | Sink::Escaped => strength >= Strength::Steered,
-        Sink::Needed | Sink::Loop => strength == Strength::ByValue,
-        Sink::Branch => false,
+        Sink::Oracle | Sink::Expected => strength > Strength::Absent,
+        Sink::Needed | Sink::Loop | Sink::Guard | Sink::Escaped => strength >= Strength::Steered,
+        // A slice cannot see what a branch kept from running, so it is enough that one tested the value.
+        Sink::Branch | Sink::Unmodelled => strength == Strength::ByValue,
     }
-}
-
-/// A slice cannot see what a flag kept from running, so it is enough that a branch tested the flag.
-pub fn notices_flag(sink: Sink, strength: Strength) -> bool {
-    sink == Sink::Branch && strength == Strength::ByValue
 }
 
 /// Whether the test might fail without a write. A finding needs proof that it would not, so any doubt counts.

@@ -31,9 +31,8 @@ enum Point {
 struct Reader {
     recording: Recording,
     points: Vec<Point>,
-    inert: RoaringBitmap,
-    /// The line of each site that sets a boolean field.
-    flag_lines: BTreeMap<u32, u32>,
+    /// Lines on which nothing could go wrong, and conditions: no slice shows what their other side would do.
+    never_blind: RoaringBitmap,
     tests: BTreeMap<String, TestTrace>,
     /// Why no test that ends from now on was followed whole: any may have run a class that is not instrumented.
     doubt: Option<String>,
@@ -54,7 +53,19 @@ pub fn read(journal: &Path, files: &[TracedFile]) -> Result<Recording> {
         reader.add(record);
         line.clear();
     }
-    reader.recording.trace.tests = reader.tests.into_values().collect();
+    let Trace { tests, outside, .. } = &mut reader.recording.trace;
+    *tests = reader.tests.into_values().collect();
+    // A class-level fixture, such as `@AfterAll`, may check what the tests left behind.
+    let checked_later = (&outside.noticed_sites - &outside.sites) | &outside.checked_sites;
+    for test in tests.iter_mut() {
+        // So may an invocation of the same test that was not followed.
+        test.events.retain(|event| test.inexact.is_none() && !checked_later.contains(event.site));
+    }
+    if tests.iter().any(|test| test.inexact.is_some()) {
+        // A test that was not followed may check whatever providers and class-level fixtures made.
+        outside.noticed |= &outside.covered;
+        outside.noticed_sites |= &outside.sites;
+    }
     Ok(reader.recording)
 }
 
@@ -77,20 +88,22 @@ impl Reader {
         let Ok(file) = files.binary_search_by(|file| file.path.cmp(&class.path)) else { return };
         let at = |number| Line { file: file as u32, number };
         let own_lines = append(lines, class.lines.iter().copied().map(at));
-        let is_inert = |index: &u32| class.inert.binary_search(&lines[*index as usize].number).is_ok();
-        self.inert.extend(own_lines.clone().filter(is_inert));
+        let spared: RoaringBitmap = class.inert.iter().chain(&class.branches).collect();
+        self.never_blind.extend(own_lines.clone().filter(|&index| spared.contains(lines[index as usize].number)));
         let method =
             |(name, descriptor, line)| TracedMethod { class: class.name.clone(), name, descriptor, line: at(line) };
         let mut outcomes: BTreeMap<u32, u32> = BTreeMap::new();
         let branch =
             |&line| Branch { line: at(line), outcome: *outcomes.entry(line).and_modify(|n| *n += 1).or_default() };
         let cases = |line| [Point::Boundary(line), Point::ReturnedZero(line), Point::ReturnedOther(line)];
-        let points = (own_lines.clone().map(Point::Line))
-            .chain(own_lines.flat_map(cases))
+        let points = (own_lines.clone().flat_map(cases))
             .chain(append(methods, class.methods.into_iter().map(method)).map(Point::Method))
             .chain(append(branches, class.branches.iter().map(branch)).map(Point::Branch));
         for (offset, point) in points.enumerate() {
-            self.define(class.first + offset, point);
+            self.define(class.rest + offset, point);
+        }
+        for (offset, line) in own_lines.enumerate() {
+            self.define(class.first + offset, Point::Line(line));
         }
     }
 
@@ -98,12 +111,11 @@ impl Reader {
         let Point::Line(line) = self.point(site.line) else { return };
         let Trace { lines, sites, .. } = &mut self.recording.trace;
         let kind = match site.kind {
-            format::SiteKind::Assignment | format::SiteKind::Flag => SiteKind::Assignment,
+            format::SiteKind::Assignment => SiteKind::Assignment,
             format::SiteKind::Contents => SiteKind::Contents,
             format::SiteKind::MockCall => SiteKind::MockCall,
         };
         let index = append(sites, [Site { line: lines[line as usize], kind, member: site.member }]).start;
-        self.flag_lines.extend((site.kind == format::SiteKind::Flag).then_some((index, line)));
         self.define(site.point, Point::Site(index));
     }
 
@@ -148,7 +160,7 @@ impl Reader {
                 Point::Other => false,
             };
         }
-        test.noticed = &test.covered & &self.inert;
+        test.noticed = &test.covered & &self.never_blind;
     }
 
     fn add_slices(&self, test: &mut TestTrace, record: &format::Test) {
@@ -165,7 +177,6 @@ impl Reader {
                     Point::Site(site) => {
                         add(&mut test.checked_sites, site, sink == Sink::Oracle);
                         add(&mut test.noticed_sites, site, judge::notices_write(sink, strength));
-                        test.noticed.extend(self.flag_lines.get(&site).filter(|_| judge::notices_flag(sink, strength)));
                     }
                     _ => {}
                 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use crate::error::{Context, Result};
-use crate::library::{self, Library, Message, Role};
+use crate::library::{self, Kind, Library, Mark, Message, Role};
 use crate::project::Settings;
 
 /// The facts that only a run needs.
@@ -33,7 +33,8 @@ struct OwnEntry {
 
 pub fn rows(settings: &Settings) -> Result<Vec<Row>> {
     let mut rows: Vec<Row> = Vec::new();
-    for shared in Library::new(settings)?.rows() {
+    let library = Library::new(settings)?;
+    for shared in library.rows() {
         let roles = translate(&shared);
         match rows.last_mut() {
             Some(row) if row.owner == shared.owner && row.roles == roles => row.methods.push(shared.method.to_owned()),
@@ -44,6 +45,9 @@ pub fn rows(settings: &Settings) -> Result<Vec<Row>> {
                 methods: vec![shared.method.into()],
             }),
         }
+    }
+    for owner in library.types_of_kind(Kind::StrictStubs).chain(library.annotations_with(Mark::Strictness)) {
+        rows.push(Row { is_shared: false, roles: "strict".into(), owner: owner.into(), methods: vec!["class".into()] });
     }
     let own: OwnFacts = toml::from_str(OWN_FACTS).context(|| "cannot read the agent's library facts".into())?;
     for OwnEntry { names, methods } in own.types {
@@ -57,7 +61,13 @@ pub fn rows(settings: &Settings) -> Result<Vec<Row>> {
 /// A method with no role is one that the agent cannot follow.
 fn translate(row: &library::Row<'_>) -> String {
     let is_for_mocks = row.owner.contains("mockito");
+    let is_for_mock_mvc = row.owner.ends_with(".MockMvc") || row.owner.ends_with("ResultMatchers");
     let roles = match row.role {
+        Role::Perform if is_for_mock_mvc => "requests",
+        Role::ResponseHeader => "plain narrow",
+        Role::StatusRedirect if row.owner.ends_with("MvcResultMatchers") => "plain narrow",
+        Role::JsonPath if is_for_mock_mvc => "plain selects",
+        Role::Expect => "asserts response",
         Role::Fail => "asserts fails",
         Role::AssertNotNull | Role::AssertSame => "asserts shallow",
         Role::AssertInside | Role::Collect | Role::Assume | Role::ExpectException => "plain reads",

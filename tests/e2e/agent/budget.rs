@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::marks;
 use crate::support::Scratch;
 use crate::trace::{brisk, expect};
 
@@ -25,4 +26,19 @@ fn tests_past_the_budget_pass_and_are_unknown_and_a_later_test_is_followed_in_fu
     assert_eq!(findings, [json!(["depot.Till.sales", "trace"])]);
 
     assert_eq!(project.json(&["coverage"])["total"]["blind"], 0);
+}
+
+#[test]
+fn past_its_steps_a_test_keeps_exact_coverage_and_makes_nothing_blind() {
+    const SCALE: &str = "src/main/java/depot/Scale.java";
+    let project = Scratch::corpus("budget");
+    let run = expect(0, &mut brisk(&project, &["trace", "--", "mvn", "test", "-Dtest=Sprint"]));
+    assert!(run.stderr.contains("since it makes over half a million calls and turns of loops"), "{run:#?}");
+    let report = project.json(&["coverage", SCALE]);
+    let covered = report["files"][0]["covered"].as_array().unwrap();
+    let source = project.read(SCALE);
+    let found =
+        marks(&source).map(|(line, _)| (line, if covered.contains(&line.into()) { "covered" } else { "not-run" }));
+    assert_eq!(found.collect::<Vec<_>>(), marks(&source).collect::<Vec<_>>());
+    assert_eq!(report["total"]["blind"], 0);
 }

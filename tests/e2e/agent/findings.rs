@@ -9,9 +9,10 @@ use crate::support::Scratch;
 use crate::trace::{brisk, expect};
 
 const SHELF: &str = "src/main/java/depot/Shelf.java";
-const TESTS: [&str; 4] = [
+const TESTS: [&str; 5] = [
     "src/test/java/depot/CustomsTest.java",
     "src/test/java/depot/DispatcherTest.java",
+    "src/test/java/depot/SealTest.java",
     "src/test/java/depot/ShelfTest.java",
     "src/test/java/depot/YardTest.java",
 ];
@@ -58,14 +59,14 @@ fn only_the_tests_that_ran_a_changed_file_fall_back_to_source() {
     assert_eq!(evidence_of(&report, "ShelfTest"), BTreeSet::from(["static".to_owned()]));
     assert_eq!(evidence_of(&report, "DispatcherTest"), BTreeSet::from(["trace".to_owned()]));
     let stderr = project.run(&["check"]).stderr;
-    assert!(stderr.contains("for 19 of 29 tests, and source analysis for 10 with code changed since"), "{stderr}");
+    assert!(stderr.contains("for 29 of 39 tests, and source analysis for 10 with code changed since"), "{stderr}");
 }
 
 #[test]
 fn an_edited_test_falls_back_to_source_but_a_change_of_line_endings_does_not() {
     let project = traced_slices();
     project.write(TESTS[1], project.read(TESTS[1]).replace("900", "800"));
-    project.write(TESTS[2], project.read(TESTS[2]).replace('\n', "\r\n"));
+    project.write(TESTS[3], project.read(TESTS[3]).replace('\n', "\r\n"));
     let report = project.json(&["check", "--strict"]);
     assert_eq!(evidence_of(&report, "DispatcherTest"), BTreeSet::from(["static".to_owned()]));
     assert_eq!(evidence_of(&report, "ShelfTest"), BTreeSet::from(["trace".to_owned()]));

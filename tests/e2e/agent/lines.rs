@@ -16,6 +16,8 @@ fn every_marked_line_is_what_its_mark_says() {
     let report = project.json(&["coverage"]);
     let (mut wrong, mut count) = (Vec::new(), 0);
     for file in report["files"].as_array().unwrap() {
+        let is_checked = |line: &Value| file["checked"].as_array().unwrap().contains(line);
+        assert!(!file["blind"].as_array().unwrap().iter().any(is_checked), "{file}");
         let path = file["path"].as_str().unwrap();
         for (line, mark) in marks(&project.read(path)) {
             count += 1;
@@ -24,5 +26,5 @@ fn every_marked_line_is_what_its_mark_says() {
             }
         }
     }
-    assert_eq!((wrong, count), (Vec::new(), 45));
+    assert_eq!((wrong, count), (Vec::new(), 55));
 }

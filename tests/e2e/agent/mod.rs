@@ -4,6 +4,7 @@ mod budget;
 mod findings;
 mod jars;
 mod lines;
+mod parallel;
 mod records;
 
 use std::sync::LazyLock;

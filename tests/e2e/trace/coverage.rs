@@ -44,3 +44,13 @@ fn paths_narrow_the_report() {
     assert_eq!(project.json(&["coverage", COUNTER])["files"][0]["path"], COUNTER);
     assert_refused(&project.run(&["coverage", "src/test"]), "no production code in these paths");
 }
+
+#[test]
+#[cfg(unix)]
+fn a_control_character_in_a_name_reaches_no_report() {
+    let project = with_stored_trace();
+    project.write("odd.info", "TN:a.OddTest#runs\nSF:src/main/java/shop/Odd\x1b[31m.java\nDA:1,1\nend_of_record\n");
+    project.write("src/main/java/shop/Odd\x1b[31m.java", "package shop; class Odd { int one() { return 1; } }");
+    let run = project.run(&["coverage", "--all", "--trace", "odd.info"]);
+    assert!(run.stdout.contains("Odd [31m.java") && !run.stdout.contains('\x1b'), "{run:#?}");
+}

@@ -77,7 +77,7 @@ public class Tariff {
     }
 
     public boolean addZone(String name) {
-        return addZone(name, 7); // blind
+        return addZone(name, 7); // checked
     }
 
     private boolean addZone(String name, int price) {

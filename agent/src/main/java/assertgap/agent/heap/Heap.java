@@ -2,6 +2,7 @@ package assertgap.agent.heap;
 
 import java.lang.ref.ReferenceQueue;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -54,6 +55,10 @@ public final class Heap {
             holder.variable = "";
             return holder;
         });
+    }
+
+    public static Collection<Shadow> statics() {
+        return STATICS.values();
     }
 
     /** Marks the labels of every object that may still be read, if only by way of a view or a copy of it. */

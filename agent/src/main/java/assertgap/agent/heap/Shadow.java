@@ -51,6 +51,8 @@ public final class Shadow extends WeakReference<Object> {
     public String variable;
     /** Code that the agent cannot follow has it, and may read it at any time. */
     public boolean escaped;
+    /** A logger or a metric was given it. */
+    public boolean isLogged;
     /** It stands for a file, a socket or the like. */
     public boolean external;
     /** Null until asked. */

@@ -1,10 +1,13 @@
 package assertgap.agent.heap;
 
 import assertgap.agent.label.Labels;
+import assertgap.agent.label.Slice;
 import java.util.ArrayDeque;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -38,6 +41,22 @@ public final class Walk {
             eachSlot(shadow, slot -> label[0] = Labels.union(label[0], slot.label));
         }).from(root);
         return label[0];
+    }
+
+    /**
+     * Marks all that the roots lead to as escaped, but not the holders of static fields. Returns all that could be
+     * read there. It makes no label, since there may be no room for one.
+     */
+    public static long[] escapeAll(List<Shadow> roots) {
+        BitSet labels = new BitSet();
+        Walk walk = new Walk(true, shadow -> {
+            shadow.escaped |= shadow.type != null;
+            shadow.markLabels(labels);
+        });
+        roots.forEach(walk::from);
+        Slice read = new Slice();
+        labels.stream().forEach(read::add);
+        return read.atoms();
     }
 
     public static void eachSlot(Shadow shadow, Consumer<Slot> visitor) {

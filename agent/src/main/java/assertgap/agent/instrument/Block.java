@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
 
 /** A basic block. A group is a variable that holds the label of the branches which meet again at one place. */
@@ -19,6 +20,8 @@ final class Block {
     final List<Block> predecessors = new ArrayList<>(2);
     /** The ranges that it is the handler of. */
     final List<TryCatchBlockNode> handles = new ArrayList<>(0);
+    /** Null if nothing jumps to it. */
+    LabelNode label;
     /** Words on the operand stack where it starts. */
     int depth = UNREACHABLE;
 
@@ -41,6 +44,10 @@ final class Block {
 
     AbstractInsnNode last() {
         return instructions.get(instructions.size() - 1);
+    }
+
+    boolean startsLoop() {
+        return predecessors.stream().anyMatch(predecessor -> predecessor.index >= index);
     }
 
     boolean branches() {

@@ -11,10 +11,11 @@ import assertgap.agent.program.Program;
 import assertgap.agent.program.Role;
 import assertgap.agent.program.SourceFile;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassTooLargeException;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodTooLargeException;
 import org.objectweb.asm.Type;
@@ -26,6 +27,15 @@ import org.objectweb.asm.tree.MethodNode;
 
 /** Instruments a class without changing its shape. A method that grows too large gets plain coverage, or nothing. */
 public final class ClassInstrumenter {
+    /** What a method gets, from the largest to the smallest. */
+    private enum Depth {
+        /** Followed code, and a {@link PlainCopy}. */
+        BOTH,
+        FOLLOWED,
+        COVERED,
+        UNTOUCHED
+    }
+
     private final ClassNode type = new ClassNode();
     private final SourceFile source;
     private final List<Code> codes = new ArrayList<>();
@@ -43,19 +53,33 @@ public final class ClassInstrumenter {
     }
 
     public static byte[] instrument(ClassReader reader, SourceFile source, ClassLoader loader, Journal journal) {
-        Set<String> tooLarge = new HashSet<>();
-        Set<String> farTooLarge = new HashSet<>();
+        Map<String, Depth> depths = new HashMap<>();
+        Depth usual = Depth.BOTH;
         while (true) {
             ClassInstrumenter attempt = new ClassInstrumenter(reader, source);
             try {
-                byte[] bytes = attempt.rewrite(reader, loader, tooLarge, farTooLarge);
+                byte[] bytes = attempt.rewrite(reader, loader, depths, usual);
                 attempt.describe(journal);
+                // An initialiser of that size fills tables, before any test has a value for it to read.
+                depths.forEach((method, depth) -> {
+                    if (depth == Depth.UNTOUCHED && !method.startsWith("<clinit>")) {
+                        journal.uninstrumented(reader.getClassName().replace('/', '.') + '.' + method, new IllegalStateException("it is too large"));
+                    }
+                });
                 return bytes;
             } catch (MethodTooLargeException overflow) {
                 String method = overflow.getMethodName() + overflow.getDescriptor();
-                if (!tooLarge.add(method) && !farTooLarge.add(method)) {
+                Depth tried = depths.getOrDefault(method, usual);
+                if (tried == Depth.UNTOUCHED) {
                     throw overflow;
                 }
+                depths.put(method, Depth.values()[tried.ordinal() + 1]);
+            } catch (ClassTooLargeException overflow) {
+                // Each hook names its line or its call by a constant.
+                if (usual == Depth.COVERED) {
+                    throw overflow;
+                }
+                usual = Depth.values()[usual.ordinal() + 1];
             }
         }
     }
@@ -71,7 +95,7 @@ public final class ClassInstrumenter {
         }
     }
 
-    private byte[] rewrite(ClassReader reader, ClassLoader loader, Set<String> tooLarge, Set<String> farTooLarge) {
+    private byte[] rewrite(ClassReader reader, ClassLoader loader, Map<String, Depth> depths, Depth usual) {
         ClassInfo owner = describeClass(loader);
         List<MethodInfo> infos = new ArrayList<>();
         for (Code code : codes) {
@@ -79,10 +103,10 @@ public final class ClassInstrumenter {
         }
         for (int i = 0; i < codes.size(); i++) {
             Code code = codes.get(i);
-            String name = code.method.name + code.method.desc;
-            if (!code.isAncient && !tooLarge.contains(name)) {
-                new MethodInstrumenter(code, infos.get(i), points).instrument((type.version & 0xFFFF) >= V1_6);
-            } else if (!farTooLarge.contains(name)) {
+            Depth depth = depths.getOrDefault(code.method.name + code.method.desc, usual);
+            if (!code.isAncient && depth.compareTo(Depth.FOLLOWED) <= 0) {
+                new MethodInstrumenter(code, infos.get(i), points, depth == Depth.BOTH).instrument((type.version & 0xFFFF) >= V1_6);
+            } else if (depth != Depth.UNTOUCHED) {
                 cover(code, infos.get(i));
             }
         }
@@ -97,7 +121,7 @@ public final class ClassInstrumenter {
         List<String> supertypes = new ArrayList<>(type.interfaces);
         supertypes.add(type.superName);
         ClassInfo owner = new ClassInfo(type.name, source, supertypes, loader);
-        type.fields.forEach(field -> owner.declare(field.name, (field.access & ACC_SYNTHETIC) != 0, field.desc.equals("Z")));
+        type.fields.forEach(field -> owner.declare(field.name, (field.access & ACC_SYNTHETIC) != 0, (field.access & ACC_VOLATILE) != 0));
         return owner;
     }
 
@@ -140,6 +164,6 @@ public final class ClassInstrumenter {
                 last = line;
             }
         }
-        StackMaps.update(code.method, null);
+        StackMaps.update(code.method, locals -> locals);
     }
 }

@@ -47,8 +47,8 @@ final class ClassPoints {
         }
         active.keySet().forEach(number -> lineOrdinals.put(number, lineOrdinals.size()));
         int cases = active.size() * Line.Case.values().length;
-        firstLine = Program.reservePoints(active.size() + cases + methods.size() + branchLines.size());
-        firstCase = firstLine + active.size();
+        firstLine = Program.reserveAtoms(active.size());
+        firstCase = Program.reservePoints(cases + methods.size() + branchLines.size());
         firstMethod = firstCase + cases;
         firstBranch = firstMethod + methods.size();
     }
@@ -71,6 +71,11 @@ final class ClassPoints {
         return lines.computeIfAbsent(number, key -> new Line(number, Program.reservePoints(1), Line.NO_POINT, Labels.INPUT));
     }
 
+    /** No line or method of the class has a higher point. */
+    int last() {
+        return firstBranch;
+    }
+
     int methodPoint(Code code) {
         int ordinal = methods.indexOf(code);
         return ordinal < 0 ? Line.NO_POINT : firstMethod + ordinal;
@@ -81,10 +86,10 @@ final class ClassPoints {
         return ordinal == null ? Line.NO_POINT : firstBranch + ordinal + branch.successors.indexOf(outcome);
     }
 
-    /** Its points follow each other: lines, the cases of each line, methods, branch outcomes. */
+    /** Its lines have points in a row, and so have the rest: the cases of each line, methods, branch outcomes. */
     Json describe() {
         Json json = new Json().open("class").field("name", type.name.replace('/', '.')).field("path", source.path);
-        json.field("first", firstLine).numbers("lines", active.keySet());
+        json.field("first", firstLine).field("rest", firstCase).numbers("lines", active.keySet());
         List<Integer> inert = new ArrayList<>(active.keySet());
         inert.removeIf(active::get);
         json.numbers("inert", inert).numbers("branches", branchLines).list("methods");

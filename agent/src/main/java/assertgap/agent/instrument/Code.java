@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import org.objectweb.asm.ConstantDynamic;
 import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.FrameNode;
 import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LdcInsnNode;
@@ -112,6 +113,25 @@ final class Code {
         return positions.get(range.start) < position && position < positions.get(range.end);
     }
 
+    /** The handler of a {@code finally} or {@code synchronized} covers its own start. */
+    boolean coversItself(Block handler, AbstractInsnNode instruction) {
+        return handler.handles.stream().anyMatch(range -> isIn(range, instruction));
+    }
+
+    /** The stack map frame where the block starts, or null. */
+    FrameNode mapAt(Block block) {
+        for (int position = block.label == null ? nodes.length : positions.get(block.label); position < nodes.length; position++) {
+            if (nodes[position].getOpcode() >= 0 || nodes[position] instanceof FrameNode) {
+                return nodes[position] instanceof FrameNode ? (FrameNode) nodes[position] : null;
+            }
+        }
+        return null;
+    }
+
+    boolean locks() {
+        return Arrays.stream(nodes).anyMatch(node -> node.getOpcode() == MONITORENTER);
+    }
+
     private void cut() {
         Set<LabelNode> leaders = new HashSet<>();
         method.tryCatchBlocks.forEach(range -> leaders.add(range.handler));
@@ -120,20 +140,27 @@ final class Code {
         int skipped = 0;
         int line = 0;
         Block block = null;
+        Deque<Integer> allocations = new ArrayDeque<>();
         for (AbstractInsnNode node : method.instructions) {
             positions.put(node, positions.size());
             if (node instanceof LineNumberNode) {
                 line = ((LineNumberNode) node).line;
             } else if (leaders.contains(node)) {
                 block = block != null && block.instructions.isEmpty() ? block : newBlock();
-                targets.put((LabelNode) node, block);
+                block.label = (LabelNode) node;
+                targets.put(block.label, block);
             } else if (node.getOpcode() == ALOAD && ((VarInsnNode) node).var == probes) {
                 // The index, the constant true and the store follow.
                 skipped = 3;
             } else if (node.getOpcode() >= 0 && skipped-- <= 0) {
                 block = block == null ? newBlock() : block;
                 block.instructions.add(node);
-                lines.put(node, line);
+                if (node.getOpcode() == NEW) {
+                    allocations.push(line);
+                }
+                // The compiler leaves a constructor's call on the line of its last argument.
+                boolean constructs = node instanceof MethodInsnNode && ((MethodInsnNode) node).name.equals("<init>");
+                lines.put(node, constructs && !allocations.isEmpty() ? allocations.pop() : line);
                 isAncient |= node.getOpcode() == JSR || node.getOpcode() == RET;
                 block = fallsThrough(node) && jumpTargets(node).isEmpty() ? block : null;
             }

@@ -13,7 +13,7 @@ import org.objectweb.asm.tree.IntInsnNode;
 import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
-/** Gathers new instructions, and puts them beside an original one. It adds no jump, so no new stack map frame. */
+/** Gathers new instructions, and puts them beside an original one. */
 final class Emitter {
     final Variables variables;
     private final InsnList target;

@@ -2,6 +2,7 @@ package assertgap.agent.instrument;
 
 import static org.objectweb.asm.Opcodes.*;
 
+import assertgap.agent.program.ClassInfo;
 import assertgap.agent.program.FieldAccess;
 import assertgap.agent.program.Program;
 import org.objectweb.asm.Type;
@@ -19,9 +20,11 @@ final class HeapAccesses {
 
     private final Emitter out;
     private final Operands operands;
+    private final ClassInfo owner;
     private final boolean isTest;
 
-    HeapAccesses(Emitter out, Operands operands, boolean isTest) {
+    HeapAccesses(Emitter out, Operands operands, ClassInfo owner, boolean isTest) {
+        this.owner = owner;
         this.out = out;
         this.operands = operands;
         this.isTest = isTest;
@@ -29,12 +32,32 @@ final class HeapAccesses {
 
     void getField(FieldInsnNode field) {
         int access = register(field);
-        out.op(DUP).frame().constant(access).label(operands.popPointer()).call(Hook.LOAD_FIELD);
-        operands.push(operands.keep(), Type.getType(field.desc).getSize());
+        int size = Type.getType(field.desc).getSize();
+        Value pointer = operands.popPointer();
         if (mayHoldContainer(field)) {
-            out.op(DUP).before(field);
-            out.op(DUP_X1).frame().constant(access).call(Hook.LOADED_FIELD).after(field);
+            out.op(DUP);
         }
+        out.op(DUP);
+        boolean isShared = owner.isVolatile(field.owner, field.name);
+        if (isShared) {
+            // Another thread labels the field before it assigns it, so the label must be read after the value.
+            need(pointer);
+            out.before(field);
+            if (size == 1) {
+                out.op(SWAP);
+            } else {
+                out.op(DUP2_X1).op(POP2);
+            }
+        }
+        out.frame().constant(access).label(pointer).call(Hook.LOAD_FIELD);
+        operands.push(operands.keep(), size);
+        if (!isShared) {
+            out.before(field);
+        }
+        if (mayHoldContainer(field)) {
+            out.op(DUP_X1).frame().constant(access).call(Hook.LOADED_FIELD);
+        }
+        out.after(field);
     }
 
     /** The hooks follow the instruction, which may run a static initialiser. */

@@ -8,6 +8,7 @@ import assertgap.agent.run.Entries;
 import assertgap.agent.run.Exits;
 import assertgap.agent.run.Fields;
 import assertgap.agent.run.Frame;
+import assertgap.agent.run.Plain;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import org.objectweb.asm.Opcodes;
@@ -28,9 +29,14 @@ enum Hook {
     BRANCH(Frame.class, "branch", int.class, int.class),
     ASSERTS(Frame.class, "asserts"),
     NEED(Frame.class, "need", int.class),
+    DOUBT(Frame.class, "doubt", int.class),
     COMPARE(Frame.class, "compare", int.class, int.class, Frame.class),
     HOLD(Frame.class, "hold", Object.class, Frame.class, String.class),
     COVER(Frame.class, "cover", int.class, boolean.class),
+
+    TURN(Frame.class, "turn"),
+    PROBES(Plain.class, "probes", int.class),
+    CROSS(Plain.class, "cross", Frame.class, int.class),
 
     LEAVE(Exits.class, "leave", Frame.class),
     LEAVE_PRIMITIVE(Exits.class, "leave", int.class, Frame.class, int.class),

@@ -28,7 +28,7 @@ final class Instructions {
         this.code = code;
         this.owner = owner;
         isTest = owner.source.kind == SourceFile.Kind.TEST;
-        heap = new HeapAccesses(out, operands, isTest);
+        heap = new HeapAccesses(out, operands, owner, isTest);
         invocations = new Invocations(out, operands, owner);
     }
 
@@ -114,10 +114,15 @@ final class Instructions {
     private void compute(AbstractInsnNode instruction) {
         int opcode = instruction.getOpcode();
         boolean makesArray = opcode == NEWARRAY || opcode == ANEWARRAY;
-        if (makesArray || opcode == ARRAYLENGTH || opcode == IDIV || opcode == IREM || opcode == LDIV || opcode == LREM) {
-            heap.need(operands.peek(0));
-        }
+        boolean divides = opcode == IDIV || opcode == IREM || opcode == LDIV || opcode == LREM;
         StackEffect effect = StackEffect.of(instruction);
+        if (makesArray || divides || opcode == ARRAYLENGTH || opcode == MONITORENTER || opcode == MULTIANEWARRAY) {
+            for (int depth = 0; depth < (divides ? 1 : effect.pops); depth++) {
+                heap.need(operands.peek(depth));
+            }
+        } else if (opcode == CHECKCAST && !operands.peek(0).variables.isEmpty()) {
+            out.frame().label(operands.peek(0).without(operands.line)).call(Hook.DOUBT);
+        }
         Value result = operands.pop(effect.pops).with(Value.NONE);
         operands.push(makesArray ? result.asNewArray() : result, effect.pushes);
     }

@@ -12,7 +12,7 @@ import java.util.Set;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FieldInsnNode;
-import org.objectweb.asm.tree.FrameNode;
+import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
@@ -30,8 +30,13 @@ final class MethodInstrumenter {
     private final Instructions instructions;
     private final boolean hasGuards;
     private final Set<Integer> forwardingLines;
+    /** Null if the method has none. */
+    private final PlainCopy plain;
 
-    MethodInstrumenter(Code code, MethodInfo info, ClassPoints points) {
+    MethodInstrumenter(Code code, MethodInfo info, ClassPoints points, boolean hasRoomForCopy) {
+        // These two begin a record of their own, which a plain copy would not notice.
+        boolean changesRecord = info.isInitialiser || info.isTest && info.isConstructor;
+        plain = hasRoomForCopy && !changesRecord ? new PlainCopy(code, points) : null;
         this.code = code;
         this.method = code.method;
         this.info = info;
@@ -51,8 +56,11 @@ final class MethodInstrumenter {
                 instrument(block);
             }
         }
-        StackMaps.update(method, variables);
+        StackMaps.update(method, variables::extend);
         catchEverything(hasStackMaps);
+        if (plain != null) {
+            plain.attach(info.owner.name, hasStackMaps);
+        }
     }
 
     private void enter() {
@@ -89,6 +97,9 @@ final class MethodInstrumenter {
         operands.startBlock(block.depth);
         int first = block.handles.isEmpty() ? 0 : startHandler(block);
         probeArrival(block);
+        if (block.startsLoop()) {
+            turn(block);
+        }
         operands.governor = governorOf(block);
         operands.line = inheritedLine(block);
         for (int i = first; i < list.size(); i++) {
@@ -111,6 +122,15 @@ final class MethodInstrumenter {
         }
     }
 
+    private void turn(Block block) {
+        out.frame().call(Hook.TURN);
+        if (plain != null && plain.canCrossAt(block)) {
+            out.add(new JumpInsnNode(IFNE, plain.crossingAt(block)));
+        } else {
+            out.op(POP);
+        }
+    }
+
     /**
      * Returns how many instructions must stay bare. The handler of a {@code finally} or {@code synchronized} covers
      * its own start, where a hook that overflowed the stack would loop for ever.
@@ -119,7 +139,7 @@ final class MethodInstrumenter {
         List<AbstractInsnNode> list = block.instructions;
         int bare = 0;
         int depth = 1;
-        while (bare + 1 < list.size() && coversItself(block, list.get(bare))) {
+        while (bare + 1 < list.size() && code.coversItself(block, list.get(bare))) {
             StackEffect effect = StackEffect.of(list.get(bare++));
             depth += effect.pushes - effect.pops;
         }
@@ -135,10 +155,6 @@ final class MethodInstrumenter {
         out.storeInt(stored ? variables.labelOf(exception) : variables.stackLabel(0));
         operands.startBlock(stored ? 0 : 1);
         return stored ? bare : 0;
-    }
-
-    private boolean coversItself(Block handler, AbstractInsnNode instruction) {
-        return handler.handles.stream().anyMatch(range -> code.isIn(range, instruction));
     }
 
     /** The line that the frame is known to be on when the block starts, or null. */
@@ -232,8 +248,7 @@ final class MethodInstrumenter {
         LabelNode handler = new LabelNode();
         out.add(handler);
         if (hasStackMaps) {
-            Object[] locals = variables.upToFrame(Collections.emptyList()).toArray();
-            out.add(new FrameNode(F_NEW, locals.length, locals, 1, new Object[] {"java/lang/Throwable"}));
+            out.add(StackMaps.of(StackMaps.with(Collections.emptyList(), variables.frame, Hook.FRAME), "java/lang/Throwable"));
         }
         out.op(DUP).frame().call(Hook.ESCAPE).op(ATHROW).after(method.instructions.getLast());
         method.tryCatchBlocks.add(new TryCatchBlockNode(start, handler, handler, null));

@@ -2,11 +2,10 @@ package assertgap.agent.instrument;
 
 import static org.objectweb.asm.Opcodes.*;
 
-import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import org.objectweb.asm.tree.AbstractInsnNode;
-import org.objectweb.asm.tree.FrameNode;
 import org.objectweb.asm.tree.IincInsnNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
@@ -73,25 +72,10 @@ final class Variables {
         return firstStackLabel + position;
     }
 
-    /** Adds the lasting variables to an expanded frame. */
-    void extend(FrameNode map) {
-        List<Object> locals = upToFrame(map.local);
-        for (int variable = frame + 1; variable < governor; variable++) {
-            locals.add(INTEGER);
-        }
-        map.local = locals;
-    }
-
-    List<Object> upToFrame(List<Object> original) {
-        List<Object> locals = new ArrayList<>(original);
-        int words = 0;
-        for (Object type : original) {
-            words += LONG.equals(type) || DOUBLE.equals(type) ? 2 : 1;
-        }
-        for (; words < frame; words++) {
-            locals.add(TOP);
-        }
-        locals.add(Hook.FRAME);
+    /** Adds the lasting variables to those of a stack map frame. */
+    List<Object> extend(List<Object> original) {
+        List<Object> locals = StackMaps.with(original, frame, Hook.FRAME);
+        locals.addAll(Collections.nCopies(governor - frame - 1, INTEGER));
         return locals;
     }
 }

@@ -91,6 +91,11 @@ public final class Atoms {
         return Arrays.copyOf(set, size);
     }
 
+    /** The words of the single writes. */
+    public static long[] writes(long[] set) {
+        return Arrays.copyOfRange(set, points(set).length, set.length);
+    }
+
     /** The index of the word that would hold the atom. */
     static int wordOf(int atom) {
         return atom / WIDTH;

@@ -13,8 +13,8 @@ public final class Labels {
     private static final long MAX_BYTES = Math.min(Runtime.getRuntime().maxMemory() / 8, 256L << 20);
 
     private static final Memo MEMO = new Memo();
-    private static final SetTable SETS = new SetTable();
-    private static final SetTable PAGE_WORDS = new SetTable();
+    static final SetTable SETS = new SetTable();
+    static final SetTable PAGE_WORDS = new SetTable();
     private static final Pages PAGES = new Pages(PAGE_WORDS);
     private static final BitSet CONSTANTS = new BitSet();
 

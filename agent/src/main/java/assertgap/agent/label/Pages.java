@@ -11,11 +11,13 @@ import java.util.BitSet;
  * words. Callers lock around everything that makes or frees a page.
  */
 final class Pages {
-    private static final int WORDS = 64;
+    static final int WORDS = 32;
     private static final int FIRST_OF_WRITES = Atoms.wordOf(Atoms.FIRST_WRITE) / WORDS;
 
     private final SetTable table;
     private final Memo memo = new Memo();
+    /** Room for a union, which is often one of its operands and then needs no copy. */
+    private long[] merged = {};
 
     Pages(SetTable table) {
         this.table = table;
@@ -60,7 +62,10 @@ final class Pages {
 
     /** Returns one of its arguments if that already holds the other. */
     long[] union(long[] left, long[] right) {
-        long[] merged = new long[left.length + right.length];
+        if (merged.length < left.length + right.length) {
+            merged = new long[left.length + right.length];
+        }
+        long[] merged = this.merged;
         boolean isLeft = true;
         boolean isRight = true;
         int size = 0;
@@ -123,7 +128,7 @@ final class Pages {
         return (int) (entry >>> Integer.SIZE);
     }
 
-    private static int number(long entry) {
+    static int number(long entry) {
         return (int) entry;
     }
 }

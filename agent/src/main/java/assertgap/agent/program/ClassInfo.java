@@ -23,9 +23,16 @@ public final class ClassInfo {
         this.loader = new WeakReference<>(loader);
     }
 
-    public void declare(String field, boolean synthetic, boolean isFlag) {
+    public void declare(String field, boolean synthetic, boolean isVolatile) {
         boolean isState = source.kind == SourceFile.Kind.PRODUCTION && !synthetic;
-        fields.put(field, new FieldInfo(name.replace('/', '.') + '.' + field, isState, isFlag));
+        fields.put(field, new FieldInfo(name.replace('/', '.') + '.' + field, isState, isVolatile));
+    }
+
+    /** Of a field that this class's code names. False if its class is yet to be loaded. */
+    public boolean isVolatile(String owner, String field) {
+        ClassInfo type = owner.equals(name) ? this : Program.find(owner);
+        FieldInfo found = type == null ? null : type.field(field);
+        return found != null && found.isVolatile;
     }
 
     public boolean declares(String field) {

@@ -6,12 +6,12 @@ public final class FieldInfo {
     public final String name;
     /** A field of a production class, so that assigning it is a write. */
     public final boolean isState;
-    public final boolean isFlag;
+    final boolean isVolatile;
 
-    FieldInfo(String name, boolean isState, boolean isFlag) {
+    FieldInfo(String name, boolean isState, boolean isVolatile) {
         this.name = name;
         this.isState = isState;
-        this.isFlag = isFlag;
+        this.isVolatile = isVolatile;
     }
 
     public String simpleName() {

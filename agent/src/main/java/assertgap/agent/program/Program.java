@@ -14,12 +14,27 @@ public final class Program {
 
     private static final Map<String, ClassInfo> CLASSES = new ConcurrentHashMap<>();
     private static final AtomicInteger NEXT_POINT = new AtomicInteger(Atoms.FIRST_POINT);
+    private static final int ATOMS_AT_A_TIME = 4096;
+
+    private static int nextAtom;
+    private static int endOfAtoms;
 
     private Program() {}
 
     /** Returns the first of {@code count} new points. */
     public static int reservePoints(int count) {
         return NEXT_POINT.getAndAdd(count);
+    }
+
+    /** The same for points that labels hold. They are kept together, so that a label has few pages. */
+    public static synchronized int reserveAtoms(int count) {
+        if (nextAtom + count > endOfAtoms) {
+            int room = Math.max(count, ATOMS_AT_A_TIME);
+            nextAtom = reservePoints(room);
+            endOfAtoms = nextAtom + room;
+        }
+        nextAtom += count;
+        return nextAtom - count;
     }
 
     public static void add(ClassInfo type) {

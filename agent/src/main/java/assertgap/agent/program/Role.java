@@ -43,6 +43,8 @@ public enum Role {
     CLOCK,
     /** Not in the JDK, but as free of hidden effects. */
     PLAIN,
+    /** Its other roles say all that it does: it throws for no value but null, and calls nothing back but equals and the like. */
+    TOTAL,
     READS,
     WRITES,
     RESIZES,

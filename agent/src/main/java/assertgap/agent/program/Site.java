@@ -11,8 +11,6 @@ import java.util.Map;
 public final class Site {
     public enum Kind {
         ASSIGNMENT,
-        /** An assignment to a boolean. */
-        FLAG,
         CONTENTS,
         MOCK_CALL
     }
@@ -25,7 +23,7 @@ public final class Site {
     public final String member;
     /** Sites are numbered from zero. */
     public final int ordinal = KNOWN.size();
-    public final int point = Program.reservePoints(1);
+    public final int point = Program.reserveAtoms(1);
     /** What all of the site's writes carry. */
     public final int label = Labels.constant(Atoms.of(point));
 

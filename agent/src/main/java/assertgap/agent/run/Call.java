@@ -96,7 +96,7 @@ public final class Call {
     /** All that a library has to work with: the operands, what is in them, and what callbacks have returned so far. */
     int inputs() {
         if (given == UNKNOWN) {
-            boolean nested = site.has(Role.NESTED);
+            boolean nested = site.has(Role.NESTED) || !site.has(Role.TOTAL) && !site.has(Role.DEMANDS);
             Shadow map = isKeyed() ? frame.findShadow(receiver) : null;
             int inside = map != null && map.entries != null ? map.entries.get(arguments[0]) : contents(receiver, nested);
             given = Labels.union(here, receiverLabel, inside);
@@ -109,6 +109,15 @@ public final class Call {
 
     boolean isKeyed() {
         return count > 0 && receiver != null && site.has(Role.KEYED) && KeyedLabels.applies(receiver, arguments[0]);
+    }
+
+    /** Whether every operand is a number, a string or the like. */
+    boolean hasOnlyValues() {
+        boolean only = Nature.of(receiver) == Nature.VALUE;
+        for (int i = 0; only && i < count; i++) {
+            only = Nature.of(arguments[i]) == Nature.VALUE;
+        }
+        return only && count > 0;
     }
 
     /** The inputs, less the receiver. */

@@ -93,6 +93,9 @@ final class Containers {
             frame.run.consume(Sink.ESCAPED, changed);
             frame.run.background = Labels.union(frame.run.background, changed);
         }
+        if (target.isLogged) {
+            frame.run.log(changed);
+        }
         keepArguments(call, target);
         return write;
     }
@@ -168,7 +171,8 @@ final class Containers {
             shadow.backing = receiver;
         } else {
             keepArguments(call, shadow);
-            if (receiver != null && receiver.hasParts()) {
+            if (receiver != null && (receiver.hasParts() || !site.has(Role.TOTAL))) {
+                // As a stream does, the result may read the receiver later.
                 shadow.include(receiver);
             }
         }

@@ -7,6 +7,7 @@ import assertgap.agent.label.Labels;
 import assertgap.agent.program.Line;
 import assertgap.agent.program.MethodInfo;
 import assertgap.agent.program.Program;
+import assertgap.agent.program.SourceFile;
 
 /** The hook at the start of a method: it finds who called, for which test, and from which line of that test. */
 public final class Entries {
@@ -26,13 +27,22 @@ public final class Entries {
         frame.selfShadow = self == parent.self ? parent.selfShadow : null;
         frame.line = Line.NONE;
         frame.early = null;
+        frame.hasSlack = false;
         frame.call.site = null;
         frame.lastNeeded = Labels.EMPTY;
         frame.initialising = parent.initialising || method.isInitialiser;
         boolean constructsTest = method.isTest && method.isConstructor;
         frame.run = frame.initialising ? Runs.OUTSIDE : thread.runFor(parent.run, constructsTest);
+        frame.isGuessed = parent.isGuessed;
+        if (Runs.overlap && frame.run != parent.run && thread.helps(frame.run)) {
+            frame.run = SharedThreads.assign(frame, frame.run);
+            frame.isGuessed = true;
+        }
         frame.step = frame.run == parent.run ? parent.step : null;
-        frame.run.called();
+        if (frame.run != parent.run) {
+            Plain.forgetThread();
+        }
+        frame.run.spend();
         if (method.point != Line.NO_POINT) {
             frame.run.hit(method.point);
         }
@@ -89,6 +99,7 @@ public final class Entries {
         TestRun run = frame.run;
         if (frame.entry == Frame.Entry.ROOT && frame.self != null && !frame.thread.helps(run)) {
             run.testClass = frame.self.getClass();
+            run.given(frame.findShadow(frame.self));
         }
         if (frame.method.name == run.methodName && run.bodyMethod == null) {
             run.body = frame;
@@ -99,6 +110,9 @@ public final class Entries {
     }
 
     private static void enterProduction(Frame frame) {
+        if (frame.entry == Frame.Entry.DIRECT && isGenerated(frame.method) && !isGenerated(frame.parent.method)) {
+            frame.run.reached(frame.parent.call.site);
+        }
         if (frame.step == null) {
             if (frame.entry == Frame.Entry.DIRECT) {
                 passIn(frame.parent.call);
@@ -112,9 +126,13 @@ public final class Entries {
         }
     }
 
+    private static boolean isGenerated(MethodInfo method) {
+        return method.owner.source.kind == SourceFile.Kind.GENERATED;
+    }
+
     private static int bodyLine(Frame frame) {
         TestRun run = frame.run;
-        if (run.bodyMethod == null) {
+        if (run.bodyMethod == null || frame.isGuessed) {
             return Step.FIXTURE;
         }
         for (Frame caller = frame.parent; caller.parent != null; caller = caller.parent) {

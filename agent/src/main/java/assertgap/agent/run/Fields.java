@@ -45,7 +45,12 @@ public final class Fields {
             Slot slot = slot(object, frame, Program.ACCESSES.get(accessId));
             if (slot != null) {
                 Shadow child = slot.child;
-                slot.holds(child != null && child.get() == value ? child : frame.shadow(value));
+                Shadow held = child != null && child.get() == value ? child : frame.shadow(value);
+                if (held != child && held != null) {
+                    // Whoever stored it unseen may have kept it, or a view of it.
+                    held.escaped |= Plain.hasRun;
+                }
+                slot.holds(held);
             }
         }
     }
@@ -95,8 +100,8 @@ public final class Fields {
         Line line = frame.line;
         if (same) {
             // Either this store or the last could be deleted; only the new value has to be right.
-            int redundant = Labels.weaken(Labels.union(line.label, governor, slot.label));
-            slot.label = Labels.union(label, redundant, Writes.restated(frame, access, slot, label));
+            int redundant = Labels.weaken(Labels.union(governor, slot.label));
+            slot.label = Labels.union(Labels.union(label, line.label), redundant, Writes.restated(frame, access, slot, label));
         } else {
             int stored = Labels.union(label, line.label);
             slot.label = Labels.union(stored, governor, Writes.assigned(frame, access, slot, value, stored));

@@ -38,12 +38,16 @@ public final class Frame {
     /** Null in test code that production code has not called. */
     Step step;
     boolean initialising;
+    /** It may work for another test than its own, so its writes get no verdict. */
+    boolean isGuessed;
     Object self;
     Shadow selfShadow;
     /** The label of each parameter that has none of its own. */
     int input;
     Line line = Line.NONE;
     int lastNeeded;
+    /** The branch at hand orders two numbers that are far apart, so that a small fault in one would not turn it. */
+    boolean hasSlack;
     /** Assignments to {@code this} that come before the call of the superclass's constructor. */
     List<Fields.Early> early;
 
@@ -86,11 +90,16 @@ public final class Frame {
         if (run.coverageOnly) {
             return Labels.EMPTY;
         }
-        run.consume(Sink.ALL[sink], condition);
-        if (Sink.ALL[sink] == Sink.LOOP) {
-            run.stepped();
-        }
-        return Labels.steer(condition);
+        int steered = Labels.steer(condition);
+        run.consume(Sink.ALL[sink], hasSlack && Sink.ALL[sink] == Sink.BRANCH ? steered : condition);
+        hasSlack = false;
+        return steered;
+    }
+
+    /** A loop starts a turn. Returns whether it should go on in the plain copy. */
+    public boolean turn() {
+        run.spend();
+        return run.coverageOnly;
     }
 
     /** A branch in test code that avoids a failure. */
@@ -105,10 +114,17 @@ public final class Frame {
         }
     }
 
+    /** The value is cast, or otherwise tested by the JVM. */
+    public void doubt(int label) {
+        run.consume(Sink.UNMODELLED, Labels.steer(label));
+    }
+
     public static void compare(int left, int right, Frame frame) {
         if (left == right) {
             frame.saw(Line.Case.BOUNDARY);
         }
+        // Against zero it may be a test of a sign, such as that of compareTo.
+        frame.hasSlack = right != 0 && Math.abs((long) left - right) > 1;
     }
 
     /** Test code stores the object in a local variable. Those of a helper are gone when the test goes on. */
@@ -176,7 +192,13 @@ public final class Frame {
         }
         Shadow shadow = findShadow(object);
         Nature nature = shadow == null ? Nature.of(object) : Nature.VALUE;
-        return nature == Nature.VALUE ? shadow : remember(object, Heap.add(object, nature));
+        if (nature == Nature.VALUE) {
+            return shadow;
+        }
+        shadow = Heap.add(object, nature);
+        // Plain code may have built it, and given it to anyone.
+        shadow.escaped |= Plain.hasRun && nature == Nature.PROJECT && !(object == self && method.isConstructor);
+        return remember(object, shadow);
     }
 
     private Shadow remember(Object object, Shadow shadow) {

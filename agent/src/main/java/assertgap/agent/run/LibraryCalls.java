@@ -18,7 +18,9 @@ final class LibraryCalls {
         Shadow mock = mock(call);
         if (mock != null) {
             return frame.run.mocks.called(call, mock, result, false);
-        } else if (site.has(Role.LOGS) || site.has(Role.WATCHES)) {
+        }
+        reached(call);
+        if (site.has(Role.LOGS) || site.has(Role.WATCHES)) {
             return logged(call);
         } else if (frame.method.isTest && Oracles.covers(site)) {
             return Oracles.returned(call, result);
@@ -31,6 +33,10 @@ final class LibraryCalls {
         int inputs = Labels.union(call.inputs(), hiddenInputs(call, result));
         if (site.has(Role.DEMANDS) || site.has(Role.ASSERTS)) {
             frame.run.consume(Sink.NEEDED, inputs);
+        } else if (!site.has(Role.TOTAL)) {
+            // A parser may refuse a value, and a filter tests what it calls back. The rest is only within reach.
+            frame.run.consume(Sink.UNMODELLED, call.hasOnlyValues() ? inputs : call.results);
+            frame.run.consume(Sink.UNMODELLED, Labels.steer(inputs));
         }
         return Labels.union(inputs, Containers.update(call, result, inputs));
     }
@@ -41,6 +47,7 @@ final class LibraryCalls {
         if (mock != null) {
             return call.frame.run.mocks.called(call, mock, null, true);
         }
+        reached(call);
         return Labels.union(call.inputs(), hiddenInputs(call, null));
     }
 
@@ -50,15 +57,26 @@ final class LibraryCalls {
         return Walk.everything(object);
     }
 
+    private static void reached(Call call) {
+        if (!call.site.isInJdk || call.site.has(Role.EXTERNAL)) {
+            call.frame.run.reached(call.site);
+        }
+    }
+
     /** Logs and metrics check nothing, unless a test watches them. */
     private static int logged(Call call) {
         TestRun run = call.frame.run;
-        run.logs = Labels.union(run.logs, call.inputs());
         run.watchesLogs |= call.frame.method.isTest && call.site.has(Role.WATCHES);
-        if (run.watchesLogs || Runs.OUTSIDE.watchesLogs) {
-            run.consume(Sink.ESCAPED, run.logs);
+        run.log(call.inputs());
+        for (int i = 0; i < call.count; i++) {
+            // As a gauge does, it may keep a container and read it later.
+            Shadow kept = Nature.of(call.arguments[i]) == Nature.JDK ? call.frame.shadow(call.arguments[i]) : null;
+            if (kept != null) {
+                kept.isLogged = true;
+            }
         }
-        return call.here;
+        // Such a library also formats text and times callbacks, and hands back the result.
+        return call.inputs();
     }
 
     private static Shadow mock(Call call) {
@@ -98,7 +116,7 @@ final class LibraryCalls {
             run.background = Labels.union(run.background, given);
         }
         if (opaque || site.has(Role.EXTERNAL) || site.has(Role.AWAITS)) {
-            label = Labels.union(label, run.background);
+            label = Labels.union(label, run.awaited());
         }
         return call.frame.method.isTest ? Labels.union(label, run.response.readBy(call)) : label;
     }

@@ -7,6 +7,7 @@ import assertgap.agent.program.Role;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.Set;
 
@@ -24,6 +25,17 @@ public final class MockDetector {
                 return true;
             }
             return roles.contains(Role.STRICT) && !roles.contains(Role.LENIENT);
+        }
+    };
+
+    private static final ClassValue<Boolean> HAS_RUNNER = new ClassValue<Boolean>() {
+        @Override
+        protected Boolean computeValue(Class<?> testClass) {
+            try {
+                return Arrays.toString(testClass.getAnnotations()).contains("MockitoJUnitRunner");
+            } catch (LinkageError | RuntimeException unreadable) {
+                return false;
+            }
         }
     };
 
@@ -58,6 +70,10 @@ public final class MockDetector {
     /** Whether a runner, extension or rule of the class fails a test over an unused stub. */
     static boolean isStrict(Class<?> testClass) {
         return testClass != null && IS_STRICT.get(testClass);
+    }
+
+    static boolean hasRunner(Class<?> testClass) {
+        return HAS_RUNNER.get(testClass);
     }
 
     private static boolean ask(Object object) {

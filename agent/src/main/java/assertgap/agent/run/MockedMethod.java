@@ -37,18 +37,18 @@ final class MockedMethod {
         int label = Labels.EMPTY;
         for (Mocks.Matcher[] stub : stubs) {
             for (int i = 0; i < Math.min(stub.length, call.count); i++) {
-                label = Labels.union(label, stub[i].read(call.labels[i], call.frame.findShadow(call.arguments[i])));
+                label = Labels.union(label, stub[i].read(call.frame.run, call.labels[i], call.frame.findShadow(call.arguments[i])));
             }
         }
         return label;
     }
 
     /** Returns the label of all that a verification with these matchers reads. */
-    int verify(Mocks.Matcher[] matchers) {
+    int verify(TestRun run, Mocks.Matcher[] matchers) {
         int label = calls;
         for (Argument argument : arguments) {
             if (argument.position < matchers.length) {
-                label = Labels.union(label, matchers[argument.position].read(argument.label, argument.object));
+                label = Labels.union(label, matchers[argument.position].read(run, argument.label, argument.object));
             }
         }
         return label;

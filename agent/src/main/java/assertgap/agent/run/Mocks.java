@@ -42,11 +42,13 @@ final class Mocks {
         if (mock == verifying) {
             verifying = null;
             call.frame.asserts();
-            run.consume(Sink.ORACLE, Labels.union(call.inputs(), method.verify(takeMatchers(call))));
+            run.consume(Sink.ORACLE, Labels.union(call.inputs(), method.verify(run, takeMatchers(call))));
             return call.here;
         } else if (call.frame.method.isTest && (call.frame.step == null || !matchers.isEmpty())) {
             method.stub(takeMatchers(call), !nextIsLenient);
             nextIsLenient = false;
+            // It may be no stub at all, but a call that the test verifies later.
+            run.consume(Sink.UNMODELLED, Labels.steer(call.operands()));
             return Labels.union(call.inputs(), answers);
         }
         boolean onlyForEffect = call.site.forEffect && !threw && !call.ranTestCode && !call.site.has(Role.LOGS);
@@ -56,7 +58,11 @@ final class Mocks {
         }
         int matched = Labels.union(made, call.results, method.readByStubs(call));
         if (method.hasStrictStub && (inStrictSession || MockDetector.isStrict(run.testClass))) {
-            run.consume(Sink.ORACLE, matched);
+            if (!inStrictSession && MockDetector.hasRunner(run.testClass)) {
+                run.checkByRunner(matched);
+            } else {
+                run.consume(Sink.ORACLE, matched);
+            }
         }
         return Labels.union(Labels.union(Labels.steer(matched), call.results), answers, echoed(call, result));
     }
@@ -133,11 +139,13 @@ final class Mocks {
         }
 
         /** What it reads of an argument, apart from the project code that it calls. */
-        int read(int label, Shadow object) {
+        int read(TestRun run, int label, Shadow object) {
             if (captor != null) {
                 captor.change(label);
             }
             if (acceptsAnything || captor != null) {
+                // It may still refuse null, or another type.
+                run.consume(Sink.UNMODELLED, Labels.steer(label));
                 return Labels.EMPTY;
             }
             return object == null ? label : Labels.union(label, reflects ? Walk.everything(object) : Walk.nested(object));

@@ -52,7 +52,7 @@ final class Oracles {
                 label = Labels.union(label, call.labels[i], looksInside ? inside(call, call.arguments[i], reflects) : Labels.EMPTY);
             }
         }
-        return site.has(Role.AWAITS) || mayWaitUnseen(call) ? Labels.union(label, call.frame.run.background) : label;
+        return site.has(Role.AWAITS) || mayWaitUnseen(call) ? Labels.union(label, call.frame.run.awaited()) : label;
     }
 
     /** Given {@code future::get}, an assertion waits without running any code that is instrumented. */

@@ -18,6 +18,8 @@ public final class Runs {
 
     /** The running test that started last, or null. */
     static volatile TestRun latest;
+    /** Whether several tests are running. */
+    static volatile boolean overlap;
     private static long nextDrainNanos = System.nanoTime();
 
     private Runs() {}
@@ -34,6 +36,8 @@ public final class Runs {
             takeCensusIfDue();
             RUNNING.add(run);
             latest = run;
+            overlap = RUNNING.size() > 1;
+            resumeOutside();
         }
     }
 
@@ -45,12 +49,18 @@ public final class Runs {
         }
         run.finished = true;
         doubtIfExhausted(run);
+        run.collectFromPeers();
+        if (run.inexact() != null) {
+            run.assumeAllWasRead();
+        }
         reporter.report(run, System.nanoTime() - run.startNanos);
         run.forgetShadows();
         synchronized (RUNNING) {
             RUNNING.remove(run);
             latest = RUNNING.isEmpty() ? null : RUNNING.get(RUNNING.size() - 1);
+            overlap = RUNNING.size() > 1;
             takeCensusIfDue();
+            resumeOutside();
             if (RUNNING.isEmpty() && Labels.needsCollection()) {
                 OUTSIDE.forgetLabels();
                 Labels.collect(Heap::markLabels);
@@ -65,6 +75,14 @@ public final class Runs {
         synchronized (RUNNING) {
             return new ArrayList<>(RUNNING);
         }
+    }
+
+    private static void resumeOutside() {
+        if (OUTSIDE.coverageOnly) {
+            OUTSIDE.assumeAllWasRead();
+        }
+        OUTSIDE.resume();
+        Plain.reset(RUNNING.stream().anyMatch(run -> run.coverageOnly));
     }
 
     private static void doubtIfExhausted(TestRun run) {

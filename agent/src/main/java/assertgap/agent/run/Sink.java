@@ -15,7 +15,9 @@ public enum Sink {
     /** Any other branch. */
     BRANCH,
     /** Given to code that the agent cannot follow. */
-    ESCAPED;
+    ESCAPED,
+    /** Cast, or given to a library method that is not known to accept every value and do nothing else with it. */
+    UNMODELLED;
 
     static final Sink[] ALL = values();
 }

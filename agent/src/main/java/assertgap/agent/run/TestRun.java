@@ -1,17 +1,24 @@
 package assertgap.agent.run;
 
+import assertgap.agent.heap.Heap;
+import assertgap.agent.heap.Shadow;
+import assertgap.agent.heap.Walk;
 import assertgap.agent.heap.Write;
 import assertgap.agent.label.Atoms;
 import assertgap.agent.label.Labels;
+import assertgap.agent.label.Slice;
+import assertgap.agent.program.CallSite;
 import assertgap.agent.program.Line;
 import assertgap.agent.program.MethodInfo;
 import assertgap.agent.program.Site;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** All that is recorded for one invocation of a test, or for what runs outside tests. Any thread may add to it. */
@@ -21,11 +28,6 @@ public final class TestRun {
     /** Further writes of a site have only the site's atom: each new atom makes many new labels. */
     private static final int BODY_WRITES_PER_SITE = 8;
     private static final int FIXTURE_WRITES_PER_SITE = 4;
-    /** A loop that has asserted this often, over this many calls, and shown nothing new, is not worth following. */
-    private static final int MAX_REPEATED_CALLS = 200_000;
-    private static final int MIN_REPEATED_ASSERTIONS = 1_000;
-    /** Nor is one that has made this many calls and turns of loops, which takes the agent about ten seconds. */
-    private static final int MAX_REPEATED_STEPS = 50_000_000;
     private static final AtomicInteger COUNT = new AtomicInteger();
 
     final Mocks mocks = new Mocks(this);
@@ -42,37 +44,38 @@ public final class TestRun {
     MethodInfo bodyMethod;
     Class<?> testClass;
     long startNanos;
+    Effort effort = new Effort();
     volatile boolean finished;
     /** Only what runs is recorded from now on. Each hook checks it first. */
     boolean coverageOnly;
 
     /** What other threads and the world outside the heap have been given or have computed. */
     int background;
+    /** The parallel tests that may have been credited with what a shared thread did for this one. */
+    final Set<TestRun> peers = ConcurrentHashMap.newKeySet();
     /** What lambdas have captured, for when another thread runs them. */
     int handedOff;
     /** What loggers and metrics have been given, and whether test code may read that. */
-    int logs;
+    private int logs;
     boolean watchesLogs;
     /** The subject of the latest fluent assertion, if it is a string. */
     String subjectText;
 
     private volatile String inexact;
-    private long[] hits = Atoms.NONE;
-    private final long[][] consumed = new long[Sink.ALL.length][];
-    /** For each sink, a label that is known to be in {@code consumed}. */
-    private final int[] consumedLabels = new int[Sink.ALL.length];
+    private final Hits hits = new Hits();
+    private final Set<Shadow> given = new HashSet<>();
+    private final Slice[] consumed = new Slice[Sink.ALL.length];
     /** Pairs of a label and a sink that are known to be in {@code consumed}. */
     private final int[] recent = new int[1 << 11];
+    /** What only MockitoJUnitRunner's check for unused stubs depends on. Any test filter turns that check off. */
+    private long[] checkedByRunner = Atoms.NONE;
+    private final Set<CallSite> realCalls = ConcurrentHashMap.newKeySet();
     private final Set<Line> assertions = new HashSet<>();
     private final List<Write> writes = new ArrayList<>();
     private byte[] writeCounts = {};
-    /** Since anything new ran or was consumed. */
-    private long repeatedCalls;
-    private int repeatedAssertions;
-    private int repeatedSteps;
 
     TestRun() {
-        Arrays.fill(consumed, Atoms.NONE);
+        Arrays.setAll(consumed, sink -> new Slice());
     }
 
     public String id() {
@@ -84,12 +87,22 @@ public final class TestRun {
         return inexact;
     }
 
-    public synchronized BitSet points() {
-        return BitSet.valueOf(hits);
+    public BitSet points() {
+        return hits.all();
     }
 
     public synchronized long[] consumed(Sink sink) {
-        return consumed[sink.ordinal()];
+        return Atoms.union(consumed[sink.ordinal()].atoms(), sink == Sink.ORACLE ? checkedByRunner : Atoms.NONE);
+    }
+
+    /** What the oracles depend on under a test filter, or null if that is the same. */
+    public synchronized long[] checkedUnderFilter() {
+        return checkedByRunner == Atoms.NONE ? null : consumed[Sink.ORACLE.ordinal()].atoms();
+    }
+
+    /** The calls that reached real code with no lines of its own: a library's, or generated code. */
+    public Set<CallSite> realCalls() {
+        return new HashSet<>(realCalls);
     }
 
     public synchronized int assertionCount() {
@@ -101,7 +114,7 @@ public final class TestRun {
         List<Line> idle = new ArrayList<>();
         if (bodyMethod != null) {
             idle.addAll(bodyMethod.owner.assertionsOf(methodName));
-            idle.removeIf(line -> wasHit(line.point));
+            idle.removeIf(line -> hits.has(line.point));
         }
         return idle;
     }
@@ -110,9 +123,31 @@ public final class TestRun {
         return new ArrayList<>(writes);
     }
 
+    /** All that the test may get from another thread, or from outside the heap. */
+    int awaited() {
+        int label = background;
+        for (TestRun peer : peers) {
+            label = Labels.union(label, peer.background);
+        }
+        return label;
+    }
+
+    /** Takes in the uses that its peers' records have of its own writes. */
+    void collectFromPeers() {
+        for (TestRun peer : peers) {
+            for (Sink sink : Sink.ALL) {
+                consume(sink, Atoms.writes(peer.consumed(sink)));
+            }
+            if (peer.coverageOnly) {
+                doubt("it shares a thread with a parallel test that is past its budget");
+            }
+        }
+        peers.clear();
+    }
+
     void hit(int point) {
-        if (!wasHit(point)) {
-            addHit(point);
+        if (!hits.has(point)) {
+            hits.add(point);
         }
     }
 
@@ -120,40 +155,48 @@ public final class TestRun {
         int key = label << 3 | sink.ordinal();
         int position = key * 0x9E3779B9 >>> Integer.SIZE - 11;
         if (label != Labels.EMPTY && recent[position] != key && !coverageOnly) {
-            int before = consumedLabels[sink.ordinal()];
-            int after = Labels.union(before, label);
-            if (after != before) {
-                consume(sink, Labels.atoms(label));
-                consumedLabels[sink.ordinal()] = after;
-            }
+            consumed[sink.ordinal()].add(label);
             recent[position] = key;
         }
     }
 
-    synchronized void consume(Sink sink, long[] atoms) {
-        long[] before = consumed[sink.ordinal()];
-        consumed[sink.ordinal()] = Atoms.union(before, atoms);
-        if (consumed[sink.ordinal()] != before) {
-            progressed();
+    void consume(Sink sink, long[] atoms) {
+        consumed[sink.ordinal()].add(atoms);
+    }
+
+    synchronized void checkByRunner(int label) {
+        checkedByRunner = Atoms.union(checkedByRunner, Labels.atoms(label));
+    }
+
+    void log(int label) {
+        logs = Labels.union(logs, label);
+        if (watchesLogs || Runs.OUTSIDE.watchesLogs) {
+            consume(Sink.ESCAPED, logs);
         }
+    }
+
+    void reached(CallSite site) {
+        realCalls.add(site);
     }
 
     synchronized void asserted(Line line) {
         assertions.add(line);
-        if (++repeatedAssertions > MIN_REPEATED_ASSERTIONS && repeatedCalls > MAX_REPEATED_CALLS) {
-            degrade("it repeats the same assertions many thousands of times");
+    }
+
+    void spend() {
+        if (!coverageOnly && !effort.spend()) {
+            degrade("it makes over half a million calls and turns of loops");
         }
     }
 
-    void called() {
-        repeatedCalls++;
-        stepped();
+    boolean[] probes(int lastPoint) {
+        return hits.probes(lastPoint);
     }
 
-    /** Counts a call, or a turn of a loop. */
-    void stepped() {
-        if (!coverageOnly && id != null && ++repeatedSteps > MAX_REPEATED_STEPS) {
-            degrade("it repeats the same work many millions of times");
+    /** A framework gave test code this object, which may be older than the test. */
+    synchronized void given(Shadow object) {
+        if (object != null && id != null) {
+            given.add(object);
         }
     }
 
@@ -164,10 +207,27 @@ public final class TestRun {
 
     void degrade(String reason) {
         doubt(reason);
-        if (id != null && !coverageOnly) {
+        if (!coverageOnly) {
             coverageOnly = true;
-            forgetShadows();
+            Plain.reset(true);
+            forgetRecords();
         }
+    }
+
+    /** Code that was not followed may have read, or passed on, all that the test could reach of older objects. */
+    void assumeAllWasRead() {
+        List<Shadow> roots = new ArrayList<>(effort.hasReadStatics ? Collections.emptyList() : Heap.statics());
+        effort.hasReadStatics = true;
+        synchronized (this) {
+            roots.addAll(given);
+        }
+        consume(Sink.ESCAPED, Walk.escapeAll(roots));
+    }
+
+    /** What runs outside tests gets a new budget with each test. */
+    void resume() {
+        effort = new Effort();
+        coverageOnly = false;
     }
 
     /** Counts one more record for the site, if its share allows it. */
@@ -188,6 +248,13 @@ public final class TestRun {
     /** Lets go of the shadows that it holds, which may lead to any number of others. */
     void forgetShadows() {
         synchronized (this) {
+            given.clear();
+        }
+        forgetRecords();
+    }
+
+    private void forgetRecords() {
+        synchronized (this) {
             writes.forEach(Write::forget);
             writes.clear();
         }
@@ -198,29 +265,10 @@ public final class TestRun {
     /** Drops the labels that it holds, before they are collected. */
     void forgetLabels() {
         Arrays.fill(recent, 0);
-        Arrays.fill(consumedLabels, Labels.EMPTY);
+        Arrays.stream(consumed).forEach(Slice::forgetPages);
         background = Labels.EMPTY;
         handedOff = Labels.EMPTY;
         logs = Labels.EMPTY;
         forgetShadows();
-    }
-
-    private boolean wasHit(int point) {
-        long[] words = hits;
-        return point >> 6 < words.length && (words[point >> 6] & 1L << point) != 0;
-    }
-
-    private synchronized void addHit(int point) {
-        if (point >> 6 >= hits.length) {
-            hits = Arrays.copyOf(hits, (point >> 6) + 64);
-        }
-        hits[point >> 6] |= 1L << point;
-        progressed();
-    }
-
-    private void progressed() {
-        repeatedCalls = 0;
-        repeatedAssertions = 0;
-        repeatedSteps = 0;
     }
 }

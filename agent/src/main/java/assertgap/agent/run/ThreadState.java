@@ -23,6 +23,8 @@ final class ThreadState {
     /** Takes the construction of a test's instance, which comes before the test starts. */
     private TestRun upcoming;
     private boolean runsTests;
+    private String lastId;
+    private Effort effort;
     private String testClass = "";
     /** What providers returned for the present class, and since the last test. Sets outlive collections; labels do not. */
     private long[] provided = Atoms.NONE;
@@ -36,6 +38,11 @@ final class ThreadState {
         int hash = id.indexOf('#');
         own = upcoming();
         own.id = id;
+        // The invocations of one test share a budget.
+        effort = id.equals(lastId) ? effort : own.effort;
+        effort.startInvocation();
+        own.effort = effort;
+        lastId = id;
         own.methodName = id.substring(hash + 1).intern();
         upcoming = null;
         runsTests = true;

@@ -113,7 +113,7 @@ final class Writes {
     }
 
     private static Site assignment(Frame frame, FieldAccess access, Slot slot) {
-        return site(frame, access.sites, slot.field.isFlag ? Site.Kind.FLAG : Site.Kind.ASSIGNMENT, slot);
+        return site(frame, access.sites, Site.Kind.ASSIGNMENT, slot);
     }
 
     private static Site site(Frame frame, SiteCache sites, Site.Kind kind, Slot slot) {
