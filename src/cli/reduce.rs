@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::flow::Flow;
 use crate::project::Project;
 use crate::reduce::mutants::Mutants;
-use crate::reduce::{self, Algorithm, Cost, Criterion, Goal, Matrix, Options};
+use crate::reduce::{self, Algorithm, Cost, Criterion, Goal, Matrix, Options, Reduction};
 use crate::report::reduction;
 use crate::resolve::Program;
 use crate::trace::{self, Trace};
@@ -91,7 +91,7 @@ pub fn run(args: &Args) -> Result<Status> {
         Format::Terminal => reduction::terminal(&result),
         Format::Json => reduction::json(&result),
         Format::List => reduction::list(&result),
-        Format::Surefire => reduction::surefire(&result, &reduce::outsiders(&project, &loaded.trace)),
+        Format::Surefire => surefire(&result, &project, &loaded.trace),
         Format::Gradle => reduction::gradle(&result),
     })?;
     if !matches!(args.format, Format::Terminal | Format::Json) {
@@ -103,6 +103,15 @@ pub fn run(args: &Args) -> Result<Status> {
         ));
     }
     Ok(Status::Clean)
+}
+
+fn surefire(result: &Reduction, project: &Project, trace: &Trace) -> String {
+    let outsiders = reduce::outsiders(project, trace);
+    let classes: Vec<&str> = outsiders.classes.iter().map(String::as_str).collect();
+    if let Some(names) = trace::some_of(&classes).filter(|_| !result.removed.is_empty()) {
+        note(&format!("The tier also leaves out classes that Surefire's default includes do not take: {names}"));
+    }
+    reduction::surefire(result, &outsiders)
 }
 
 /// The kills of each traced test. Says so when the report has kills that no such test can make.

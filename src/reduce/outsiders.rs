@@ -30,17 +30,20 @@ pub fn outsiders(project: &Project, trace: &Trace) -> Outsiders {
     let odd: Vec<&Source> = tests().filter(|source| is_odd(simple_name(source)) && !is_abstract(source)).collect();
     let used = used_elsewhere(&odd, tests());
     let ran = |class: &str| trace.tests[trace.tests_of(class)].iter().any(|test| !test.is_integration);
+    let is_explained = |source: &Source| has_own_includes[source.module.as_str()] || used.contains(simple_name(source));
+    // Only includes from a parent outside the project can have made Surefire run such a class.
+    let has_unseen_includes = odd.iter().any(|source| !is_explained(source) && ran(&class_name(source)));
     let named = odd.iter().map(|source| (source, class_name(source)));
-    let (insiders, outsiders): (Vec<_>, Vec<_>) = named.partition(|(source, class)| {
-        has_own_includes[source.module.as_str()] || used.contains(simple_name(source)) || ran(class)
-    });
+    let (insiders, outsiders): (Vec<_>, Vec<_>) =
+        named.partition(|(source, _)| has_unseen_includes || is_explained(source));
 
     let is_for_failsafe = |class: &str| {
         let name = class.rsplit('.').next().unwrap_or(class);
         is_odd(name) && Plugin::Failsafe.runs_by_default(name)
     };
     let by_surefire = trace.tests.iter().filter(|test| !test.is_integration).map(|test| outermost_class(&test.id));
-    let by_failsafe_name = !has_own_includes.values().any(|&has| has)
+    let by_failsafe_name = !has_unseen_includes
+        && !has_own_includes.values().any(|&has| has)
         && !by_surefire.chain(insiders.iter().map(|(_, class)| class.as_str())).any(is_for_failsafe);
     let classes = outsiders.into_iter().map(|(_, class)| class);
     Outsiders {

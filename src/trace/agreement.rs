@@ -5,7 +5,7 @@ use std::fs;
 use std::time::{Duration, UNIX_EPOCH};
 
 use super::build::{Reported, Run};
-use super::{Line, Outcome, Recording, Trace, outermost_class};
+use super::{Line, Outcome, Recording, TestTrace, Trace, outermost_class};
 use crate::flow::TestClass;
 use crate::project::Project;
 use crate::resolve::{FileId, Place, Program};
@@ -23,6 +23,13 @@ pub fn apply_reports(trace: &mut Trace, reports: &[Reported]) {
         } else if trace.tests[of_class.clone()].iter().all(|test| test.outcome != Outcome::Failed) {
             trace.tests[of_class].iter_mut().for_each(|test| test.outcome = Outcome::Failed);
         }
+    }
+    // As when the fixture of a whole suite fails, in a class with no tests.
+    let is_clean = trace.tests.iter().all(|test| test.outcome != Outcome::Failed);
+    if let Some(case) = reports.iter().find(|case| is_clean && case.outcome == Outcome::Failed) {
+        let id = format!("{}#{}", case.class, case.method);
+        let position = trace.tests.partition_point(|test| test.id < id);
+        trace.tests.insert(position, TestTrace { id, outcome: Outcome::Failed, ..TestTrace::default() });
     }
     let mut is_integration: BTreeMap<&str, bool> = BTreeMap::new();
     for case in reports {
@@ -92,4 +99,25 @@ pub fn some_of(names: &[&str]) -> Option<String> {
     let (shown, rest) = names.split_at(names.len().min(NAMES_SHOWN));
     let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
     (!shown.is_empty()).then(|| shown.join(", ") + &more)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The tests that have failed, once a report says that this case did.
+    fn failed_with(class: &str, method: &str) -> Vec<String> {
+        let test = |id: &str| TestTrace { id: id.to_owned(), ..TestTrace::default() };
+        let mut trace = Trace { tests: ["A#one", "A#two", "A$In#one", "AB#one"].map(test).into(), ..Trace::default() };
+        let (class, method) = (class.to_owned(), method.to_owned());
+        apply_reports(&mut trace, &[Reported { class, method, outcome: Outcome::Failed, is_integration: false }]);
+        trace.tests.into_iter().filter(|test| test.outcome == Outcome::Failed).map(|test| test.id).collect()
+    }
+
+    #[test]
+    fn a_reported_failure_is_never_lost() {
+        assert_eq!(failed_with("A", "two"), ["A#two"]);
+        assert_eq!(failed_with("A", "tearDown"), ["A#one", "A#two", "A$In#one"]);
+        assert_eq!(failed_with("Suite", "setUp"), ["Suite#setUp"]);
+    }
 }

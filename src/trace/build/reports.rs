@@ -75,10 +75,12 @@ fn read(path: &Path) -> Option<Vec<Reported>> {
 
 fn case(tag: &BytesStart, path: &Path) -> Option<Reported> {
     let attribute = |name| Some(unescape(&tag.try_get_attribute(name).ok()??.value).ok()?.into_owned());
+    let class_of_file = || Some(path.file_stem()?.to_str()?.strip_prefix("TEST-")?.to_owned());
     let folder = path.parent()?;
     let is_other_task = folder.parent()?.ends_with("test-results") && !folder.ends_with("test");
     Some(Reported {
-        class: attribute("classname").unwrap_or_default(),
+        // A build may put a display name there, and still name the file after the class.
+        class: attribute("classname").filter(|name| !name.contains(' ')).or_else(class_of_file)?,
         method: attribute("name")?.split(['(', '[', '{']).next()?.trim().to_owned(),
         outcome: Outcome::Passed,
         is_integration: is_other_task || folder.ends_with("failsafe-reports"),

@@ -185,6 +185,20 @@ fn maven_leaves_out_only_removed_tests() {
 }
 
 #[test]
+fn a_class_that_the_pom_includes_is_not_left_out_for_its_name() {
+    let scratch = project(&[]);
+    write_class(&scratch, ("junit4.CartSpec", JUNIT4, PLAIN));
+    let named = || {
+        let run = reduce_lines(&scratch, &["--format", "surefire"]);
+        [run.stdout.contains("CartSpec"), run.stdout.contains("ITCase"), run.stderr.contains("junit4.CartSpec")]
+    };
+    assert_eq!(named(), [true; 3]);
+    let includes = "<configuration><includes><include>*Spec</include></includes></configuration>";
+    scratch.write("pom.xml", format!("<plugin><artifactId>maven-surefire-plugin</artifactId>{includes}</plugin>"));
+    assert_eq!(named(), [false; 3]);
+}
+
+#[test]
 fn gradle_leaves_out_only_removed_tests() {
     // So many names that one Groovy string could not hold them.
     let others: Vec<String> = (0..2000).map(|n| format!("elsewhere.SomeLongNameOfATest#it's number {n}")).collect();
