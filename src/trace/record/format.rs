@@ -63,6 +63,11 @@ pub struct Test {
     pub updates: u32,
     pub checked_updates: u32,
     pub writes: Vec<Write>,
+    /// What is left of [`Sink::Oracle`] under a test filter, if that makes a difference.
+    pub under_filter: Option<Atoms>,
+    /// The internal names of the libraries' classes that it really called.
+    pub library_classes: Vec<String>,
+    pub derived_methods: Vec<String>,
 }
 
 /// A write, or a call on a mock, made during a call in a test's body.

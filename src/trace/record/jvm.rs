@@ -126,10 +126,13 @@ impl Reader {
             nanos: record.nanos,
             assertions: record.assertions,
             inexact: record.inexact.clone().or_else(|| self.doubt.clone()),
+            libraries: record.library_classes.iter().map(|class| library_of(class)).collect(),
+            derived_methods: record.derived_methods.iter().cloned().collect(),
             ..TestTrace::default()
         };
         self.add_coverage(&mut test, record);
         self.add_slices(&mut test, record);
+        self.add_runner_checks(&mut test, record);
         if test.inexact.is_some() {
             // Its slices are only a lower bound, so nothing that it ran may be called blind or unchecked.
             test.noticed |= &test.covered;
@@ -184,6 +187,19 @@ impl Reader {
         }
     }
 
+    fn add_runner_checks(&self, test: &mut TestTrace, record: &format::Test) {
+        let Some(under_filter) = &record.under_filter else { return };
+        let left: BTreeMap<usize, Strength> = under_filter.iter().collect();
+        let [oracle] = &record.sinks[Sink::Oracle as usize];
+        for (point, _) in oracle.iter().filter(|(point, strength)| left.get(point) < Some(strength)) {
+            match self.point(point) {
+                Point::Line(line) => test.checked_by_runner.insert(line),
+                Point::Site(site) => test.sites_checked_by_runner.insert(site),
+                _ => false,
+            };
+        }
+    }
+
     fn add_events(&self, test: &mut TestTrace, record: &format::Test) {
         let event = |write: &format::Write| {
             let (Point::Site(site), Point::Method(entry)) =
@@ -220,6 +236,12 @@ impl Reader {
         }
         self.points[number] = point;
     }
+}
+
+/// The first names of a class's package tell libraries apart, as in `org.springframework.jdbc`.
+fn library_of(class: &str) -> String {
+    let package = class.rsplit_once('/').map_or("", |(package, _)| package);
+    package.split('/').take(3).collect::<Vec<_>>().join(".")
 }
 
 /// Returns the indexes of the new items.

@@ -4,6 +4,7 @@ mod bad_input;
 mod builds;
 mod choices;
 mod study;
+mod ties;
 mod traced;
 
 use serde_json::{Value, json};

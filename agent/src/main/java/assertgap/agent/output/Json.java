@@ -29,6 +29,15 @@ public final class Json {
         return endList();
     }
 
+    public Json strings(String name, Iterable<String> strings) {
+        list(name);
+        for (String string : strings) {
+            separate();
+            quote(string);
+        }
+        return endList();
+    }
+
     public Json list(String name) {
         key(name).append('[');
         return this;

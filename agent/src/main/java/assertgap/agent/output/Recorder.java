@@ -6,7 +6,12 @@ import assertgap.agent.heap.Step;
 import assertgap.agent.heap.Write;
 import assertgap.agent.label.Atoms;
 import assertgap.agent.label.Labels;
+import assertgap.agent.program.CallSite;
+import assertgap.agent.program.ClassInfo;
+import assertgap.agent.program.Program;
+import assertgap.agent.program.Role;
 import assertgap.agent.program.Site;
+import assertgap.agent.program.SourceFile;
 import assertgap.agent.run.Runs;
 import assertgap.agent.run.Sink;
 import assertgap.agent.run.TestRun;
@@ -16,6 +21,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /** Writes down what each test did as it ends. It states facts; the verdicts are made in Rust. */
@@ -55,7 +61,29 @@ public final class Recorder implements Boundaries.Listener {
             json.row((Object) Atoms.points(consumed[sink.ordinal()]));
         }
         addWrites(json.endList(), run.writes(), consumed);
+        long[] underFilter = run.checkedUnderFilter();
+        json.field("under_filter", underFilter == null ? null : Atoms.points(underFilter));
+        addRealCalls(json, run.realCalls());
         writeAfterNewSites(json.close());
+    }
+
+    /** Leaves out what the agent understands, such as assertions, loggers and collections. */
+    private static void addRealCalls(Json json, Set<CallSite> calls) {
+        Set<String> libraryClasses = new TreeSet<>();
+        Set<String> derivedMethods = new TreeSet<>();
+        for (CallSite call : calls) {
+            boolean leaves = call.has(Role.REQUESTS) || call.has(Role.EXTERNAL) || call.has(Role.REFLECTS) && !call.has(Role.PLAIN);
+            if (call.hasAnyRole() && !leaves || call.owner.startsWith("[")) {
+                continue;
+            }
+            ClassInfo own = Program.find(call.owner);
+            if (own == null) {
+                libraryClasses.add(call.owner);
+            } else if (own.source.kind != SourceFile.Kind.TEST) {
+                derivedMethods.add(call.member());
+            }
+        }
+        json.strings("library_classes", libraryClasses).strings("derived_methods", derivedMethods);
     }
 
     private synchronized void writeAfterNewSites(Json test) {

@@ -1,0 +1,13 @@
+package tied;
+
+public class Tally {
+    private int count;
+
+    public void add(int amount) {
+        count += amount;
+    }
+
+    public int count() {
+        return count;
+    }
+}

@@ -1,0 +1,3 @@
+package tied;
+
+class HostTest extends Contract {}
