@@ -1,7 +1,6 @@
 //! The tests that stay whatever they cover: those that the user names, that others need, or that the trace cannot judge.
 
 use globset::GlobBuilder;
-use roaring::MultiOps;
 use rustc_hash::FxHashSet;
 
 use super::Options;
@@ -25,26 +24,12 @@ pub fn reasons(trace: &Trace, options: &Options) -> Result<Vec<Option<String>>> 
             .or_else(|| is_edited.then(|| "edited since the trace".to_owned()))
     };
     let mut reasons: Vec<Option<String>> = trace.tests.iter().map(reason).collect();
-    for test in forerunners(trace) {
-        reasons[test].get_or_insert_with(|| "another test of its class checks what it may have left behind".to_owned());
-    }
     for pattern in &options.always {
         for test in matching(trace, pattern)? {
             reasons[test] = Some("named by --always".to_owned());
         }
     }
     Ok(reasons)
-}
-
-/// A test that checks a line which neither it nor a shared fixture ran follows some test that did run it.
-fn forerunners(trace: &Trace) -> Vec<usize> {
-    let (mut found, mut first) = (Vec::new(), 0);
-    for class in trace.tests.chunk_by(|one, next| outermost_class(&one.id) == outermost_class(&next.id)) {
-        let inherited = class.iter().map(|test| &test.checked - &test.covered).union() - &trace.outside.covered;
-        found.extend((first..).zip(class).filter(|(_, test)| !test.covered.is_disjoint(&inherited)).map(|it| it.0));
-        first += class.len();
-    }
-    found
 }
 
 fn unjudged(test: &TestTrace) -> Option<String> {

@@ -1,15 +1,17 @@
-//! Finds in the sources the tests that cannot be left out alone, since others need them or would go with them.
+//! Finds the tests that cannot be left out alone, since others need them or would go with them.
 
+use roaring::MultiOps;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Origin, Trace, outermost_class};
 use crate::flow::{Test, TestClass};
 use crate::library::Mark;
-use crate::resolve::{ClassId, Program};
+use crate::resolve::{Base, ClassId, FieldId, Program};
 use crate::syntax::Annotation;
 
 const ORDERED: &str = "its class runs its tests in a declared order";
 const NEEDED: &str = "a test of another class may depend on it";
+const FOLLOWED: &str = "another test of its class checks what it may have left behind";
 const SHARED_NAME: &str = "a filter cannot tell it from the same test in another class or module";
 const NO_SOURCE: &str = "it has no Java source, so its assertions were not traced";
 
@@ -35,17 +37,57 @@ pub fn add_ties(trace: &mut Trace, program: &Program<'_>, classes: &[TestClass])
         };
         test.tie = ties.get(test.id.as_str()).copied().flatten().or(by_files).map(str::to_owned);
     }
+    let sharing = classes.iter().filter(|class| shares_state(program, class)).flat_map(|class| class.tests.first());
+    for test in forerunners(trace, &sharing.map(|test| outermost_class(&test.id)).collect()) {
+        trace.tests[test].tie.get_or_insert_with(|| FOLLOWED.to_owned());
+    }
+}
+
+/// A test that checks a line which neither it nor a shared fixture ran follows some test that did run it. Caches and
+/// shared constants carry such lines too. So it takes a class that is `sharing` state, or a line that one test alone runs.
+fn forerunners(trace: &Trace, sharing: &FxHashSet<&str>) -> Vec<usize> {
+    let (mut found, mut first) = (Vec::new(), 0);
+    for class in trace.tests.chunk_by(|one, next| outermost_class(&one.id) == outermost_class(&next.id)) {
+        let is_sharing = sharing.contains(outermost_class(&class[0].id));
+        for line in class.iter().map(|test| &test.checked - &test.covered).union() - &trace.outside.covered {
+            let runners = || (first..).zip(class).filter(|(_, test)| test.covered.contains(line)).map(|it| it.0);
+            if is_sharing || runners().count() == 1 {
+                found.extend(runners());
+            }
+        }
+        first += class.len();
+    }
+    found
+}
+
+/// Whether a field that outlives a test can be assigned, or holds an object of the project's.
+fn shares_state(program: &Program<'_>, class: &TestClass) -> bool {
+    let mut annotations = annotations_of(program, class);
+    let keeps_instance = class.tests.iter().any(|test| is_testng(program, class, test))
+        || annotations.any(|annotation| annotation.values("value").any(|value| value.ends_with("PER_CLASS")));
+    let holds_state = |field: FieldId| {
+        let modifiers = &program[field].decl.modifiers;
+        (modifiers.is_static || keeps_instance)
+            && (!modifiers.is_final || matches!(program.field_type(field).base, Base::Class(_)))
+    };
+    class.instances.iter().any(|&instance| program.all_fields(instance).any(holds_state))
+}
+
+fn is_testng(program: &Program<'_>, class: &TestClass, test: &Test) -> bool {
+    program.method_has_mark(test.method, Mark::TestClass) || program.class_has_mark(class.class, Mark::TestClass)
+}
+
+/// With those of its ancestors, and of the classes around it.
+fn annotations_of<'a>(program: &'a Program<'_>, class: &'a TestClass) -> impl Iterator<Item = &'a Annotation> {
+    let classes = class.instances.iter().flat_map(|&instance| &program[instance].ancestors);
+    classes.flat_map(|&id| &program[id].decl.modifiers.annotations)
 }
 
 fn tie(program: &Program<'_>, needs: &Needs, class: &TestClass, test: &Test) -> Option<&'static str> {
-    let of_class = |id: &ClassId| &program[*id].decl.modifiers.annotations;
-    let inherited = class.instances.iter().flat_map(|&instance| &program[instance].ancestors).flat_map(of_class);
-    let annotations: Vec<&Annotation> = inherited.chain(&program[test.method].decl.modifiers.annotations).collect();
+    let own = &program[test.method].decl.modifiers.annotations;
+    let annotations: Vec<&Annotation> = annotations_of(program, class).chain(own).collect();
     // An inherited nested class has one name in every class that inherits it, written or still to come.
     let is_inherited = |outer: ClassId| !program[outer].is_concrete() || program[outer].descendants.len() > 1;
-    // Surefire knows a TestNG test by the class that declares it.
-    let is_testng =
-        program.method_has_mark(test.method, Mark::TestClass) || program.class_has_mark(class.class, Mark::TestClass);
     if class.is_ordered || annotations.iter().any(|annotation| annotation.name.rsplit('.').next() == Some("Order")) {
         Some(ORDERED)
     } else if needs.methods.contains(program[test.method].decl.name.as_str())
@@ -53,7 +95,8 @@ fn tie(program: &Program<'_>, needs: &Needs, class: &TestClass, test: &Test) -> 
     {
         Some(NEEDED)
     } else if class.instances.len() > 1 && program.enclosing(class.class).skip(1).any(is_inherited)
-        || is_testng && is_inherited(program[test.method].class)
+        // Surefire knows a TestNG test by the class that declares it.
+        || is_testng(program, class, test) && is_inherited(program[test.method].class)
     {
         Some(SHARED_NAME)
     } else {
