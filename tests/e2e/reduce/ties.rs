@@ -34,6 +34,9 @@ fn a_traced_tier_loses_nothing() {
         "tied.TallyTest#isRedundant",
     ];
     assert_eq!(result["removed"], json!(removed));
+    // By its lines and checks alone, the test with a mock would stand in for the one with a real mapper.
+    let by_lines = project.json(&["reduce", "--keep", "lines,checked"]);
+    assert_eq!(by_lines["stand_ins"]["tied.NoteTest#withARealMapper"], json!(["tied.NoteTest#withAMock"]));
 
     project.write("fast.txt", project.run(&["reduce", "--format", "surefire"]).stdout);
     let path = "junit/src/test/java/tied/TallyTest.java";
