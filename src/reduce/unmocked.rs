@@ -14,7 +14,7 @@ use crate::trace::{TestTrace, Trace};
 pub struct Unmocked<'a> {
     /// Each is one requirement.
     derived_methods: Vec<&'a str>,
-    /// For each library, its first requirement, and the methods that follow that.
+    /// For each library, the number of its first requirement, and the methods that ran with it.
     libraries: BTreeMap<&'a str, (u32, RoaringBitmap)>,
 }
 
@@ -32,7 +32,7 @@ impl<'a> Unmocked<'a> {
         let mut next = all.derived_methods.len() as u32;
         for (first, methods) in all.libraries.values_mut() {
             *first = next;
-            next += 1 + methods.len() as u32;
+            next += methods.len() as u32;
         }
         all
     }
@@ -41,7 +41,7 @@ impl<'a> Unmocked<'a> {
         let derived = test.derived_methods.iter().map(|name| self.derived_methods.partition_point(|it| **it < **name));
         let with_libraries = test.libraries.iter().flat_map(|library| {
             let (first, methods) = &self.libraries[library.as_str()];
-            [*first].into_iter().chain(test.methods.iter().map(move |method| first + methods.rank(method) as u32))
+            test.methods.iter().map(move |method| first + methods.rank(method) as u32 - 1)
         });
         ascending(derived.map(|index| index as u32).chain(with_libraries))
     }
