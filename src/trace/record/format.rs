@@ -14,7 +14,7 @@ pub enum Record {
     Compiled { path: String, millis: u64 },
 }
 
-/// Its lines have the points from `first`. From `rest` come three cases for each line, methods and branch outcomes.
+/// Its lines have the points from `first`. From `rest` come four cases for each line, methods and branch outcomes.
 #[derive(Debug, Deserialize)]
 pub struct Class {
     pub name: String,

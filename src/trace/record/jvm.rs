@@ -1,6 +1,6 @@
 //! Turns the records of one JVM into a trace, whose tables are in the order that the JVM met things.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
@@ -22,6 +22,7 @@ enum Point {
     Boundary(u32),
     ReturnedZero(u32),
     ReturnedOther(u32),
+    Threw(u32),
     Method(u32),
     Branch(u32),
     Site(u32),
@@ -34,6 +35,8 @@ struct Reader {
     /// Lines on which nothing could go wrong, and conditions: no slice shows what their other side would do.
     never_blind: RoaringBitmap,
     tests: BTreeMap<String, TestTrace>,
+    /// The lines on which each test met an exception.
+    throws: BTreeMap<String, BTreeSet<Line>>,
     /// Why no test that ends from now on was followed whole: any may have run a class that is not instrumented.
     doubt: Option<String>,
 }
@@ -53,23 +56,33 @@ pub fn read(journal: &Path, files: &[TracedFile]) -> Result<Recording> {
         reader.add(record);
         line.clear();
     }
-    let Trace { tests, outside, .. } = &mut reader.recording.trace;
-    *tests = reader.tests.into_values().collect();
-    // A class-level fixture, such as `@AfterAll`, may check what the tests left behind.
-    let checked_later = (&outside.noticed_sites - &outside.sites) | &outside.checked_sites;
-    for test in tests.iter_mut() {
-        // So may an invocation of the same test that was not followed.
-        test.events.retain(|event| test.inexact.is_none() && !checked_later.contains(event.site));
-    }
-    if tests.iter().any(|test| test.inexact.is_some()) {
-        // A test that was not followed may check whatever providers and class-level fixtures made.
-        outside.noticed |= &outside.covered;
-        outside.noticed_sites |= &outside.sites;
-    }
-    Ok(reader.recording)
+    Ok(reader.finish())
 }
 
 impl Reader {
+    /// Adds what one record means for the others.
+    fn finish(mut self) -> Recording {
+        let Trace { tests, outside, sites, .. } = &mut self.recording.trace;
+        *tests = self.tests.into_values().collect();
+        // A class-level fixture, such as `@AfterAll`, may check what the tests left behind.
+        let checked_later = (&outside.noticed_sites - &outside.sites) | &outside.checked_sites;
+        for test in tests.iter_mut() {
+            // So may an invocation of the same test that was not followed.
+            test.events.retain(|event| test.inexact.is_none() && !checked_later.contains(event.site));
+            // A statement that threw made no write, and yet the test would go another way without it.
+            if let Some(lines) = self.throws.get(&test.id) {
+                let on_lines = (0..).zip(&*sites).filter(|(_, site)| lines.contains(&site.line));
+                test.noticed_sites.extend(on_lines.map(|(index, _): (u32, _)| index));
+            }
+        }
+        if tests.iter().any(|test| test.inexact.is_some()) {
+            // A test that was not followed may check whatever providers and class-level fixtures made.
+            outside.noticed |= &outside.covered;
+            outside.noticed_sites |= &outside.sites;
+        }
+        self.recording
+    }
+
     fn add(&mut self, record: Record) {
         match record {
             Record::Class(class) => self.add_class(class),
@@ -95,7 +108,8 @@ impl Reader {
         let mut outcomes: BTreeMap<u32, u32> = BTreeMap::new();
         let branch =
             |&line| Branch { line: at(line), outcome: *outcomes.entry(line).and_modify(|n| *n += 1).or_default() };
-        let cases = |line| [Point::Boundary(line), Point::ReturnedZero(line), Point::ReturnedOther(line)];
+        let cases =
+            |line| [Point::Boundary(line), Point::ReturnedZero(line), Point::ReturnedOther(line), Point::Threw(line)];
         let points = (own_lines.clone().flat_map(cases))
             .chain(append(methods, class.methods.into_iter().map(method)).map(Point::Method))
             .chain(append(branches, class.branches.iter().map(branch)).map(Point::Branch));
@@ -130,6 +144,11 @@ impl Reader {
             derived_methods: record.derived_methods.iter().cloned().collect(),
             ..TestTrace::default()
         };
+        for &point in &record.points {
+            if let Point::Threw(line) = self.point(point) {
+                self.throws.entry(test.id.clone()).or_default().insert(self.recording.trace.lines[line as usize]);
+            }
+        }
         self.add_coverage(&mut test, record);
         self.add_slices(&mut test, record);
         self.add_runner_checks(&mut test, record);
@@ -160,7 +179,7 @@ impl Reader {
                 Point::Method(method) => test.methods.insert(method),
                 Point::Branch(branch) => test.branches.insert(branch),
                 Point::Site(site) => test.sites.insert(site),
-                Point::Other => false,
+                Point::Threw(_) | Point::Other => false,
             };
         }
         test.noticed = &test.covered & &self.never_blind;

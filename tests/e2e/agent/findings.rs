@@ -41,7 +41,7 @@ fn strict_findings_are_exactly_the_marked_ones() {
     assert_eq!(findings(&report).map(summary).collect::<Vec<_>>(), TESTS.map(marked).concat());
     let partial: Vec<_> =
         findings(&report).filter(|finding| finding["partial"] == true).map(|it| &it["test"]).collect();
-    assert_eq!(partial, ["depot.ShelfTest#checksOneObjectOfTwo"]);
+    assert_eq!(partial, ["depot.SealTest#onlyItsThrowIsChecked", "depot.ShelfTest#checksOneObjectOfTwo"]);
 }
 
 #[test]
@@ -59,7 +59,7 @@ fn only_the_tests_that_ran_a_changed_file_fall_back_to_source() {
     assert_eq!(evidence_of(&report, "ShelfTest"), BTreeSet::from(["static".to_owned()]));
     assert_eq!(evidence_of(&report, "DispatcherTest"), BTreeSet::from(["trace".to_owned()]));
     let stderr = project.run(&["check"]).stderr;
-    assert!(stderr.contains("for 29 of 39 tests, and source analysis for 10 with code changed since"), "{stderr}");
+    assert!(stderr.contains("for 31 of 41 tests, and source analysis for 10 with code changed since"), "{stderr}");
 }
 
 #[test]

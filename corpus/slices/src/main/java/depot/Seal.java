@@ -3,6 +3,7 @@ package depot;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -50,6 +51,15 @@ public class Seal {
 
     public Stream<String> notes() {
         return notes.stream();
+    }
+
+    public boolean amend(String text) {
+        notes.set(0, text);
+        return true;
+    }
+
+    public void file(Map<Object, String> register) {
+        register.put(mark, "sealed");
     }
 
     public boolean breakOpen() {

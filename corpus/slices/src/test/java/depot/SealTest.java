@@ -9,13 +9,15 @@ import static org.mockito.Mockito.verify;
 
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 
-/** Each of these tests but the last fails without its write. Findings are marked as in {@link ShelfTest}. */
+/** Each of these tests but the last would fail without a statement that writes. Findings are marked as in {@link ShelfTest}. */
 class SealTest {
     private final Seal seal = new Seal();
 
@@ -56,6 +58,23 @@ class SealTest {
         Stream<String> notes = seal.notes();
         seal.note("damp");
         assertEquals(List.of("damp"), notes.toList());
+    }
+
+    @Test
+    void anotherKeyWouldHideAnEntry() {
+        Map<Object, String> register = new HashMap<>();
+        seal.stamp("lead");
+        register.put("lead", "open");
+        assertTrue(seal.stamp("wax"));
+        seal.file(register);
+        assertEquals("open", register.get("lead"));
+    }
+
+    @Test
+    void onlyItsThrowIsChecked() {
+        assertThrows(IndexOutOfBoundsException.class, () -> seal.amend("dry"));
+        seal.note("damp");
+        assertTrue(seal.amend("dry")); // finds unchecked-state depot.Seal.notes notes()
     }
 
     @Test

@@ -11,7 +11,7 @@ import java.util.BitSet;
  * words. Callers lock around everything that makes or frees a page.
  */
 final class Pages {
-    static final int WORDS = 32;
+    static final int WORDS = 64;
     private static final int FIRST_OF_WRITES = Atoms.wordOf(Atoms.FIRST_WRITE) / WORDS;
 
     private final SetTable table;

@@ -6,30 +6,32 @@ import java.util.TreeMap;
 
 /** A union of many labels that only grows. It interns nothing, and skips the pages that it has lately seen. */
 public final class Slice {
-    /** By position, with a place for each word. */
+    private static final int SEEN = 1024;
+
+    /** By the index of their first word, with a place for each word. */
     private final Map<Integer, long[]> pages = new TreeMap<>();
-    private final int[] seenPages = new int[256];
+    private final int[] seenPages = new int[SEEN];
 
     public synchronized void add(int label) {
         for (long entry : Labels.SETS.get(label)) {
             int page = Pages.number(entry);
-            if (seenPages[page % seenPages.length] != page) {
+            if (seenPages[page & SEEN - 1] != page) {
                 add(Labels.PAGE_WORDS.get(page));
-                seenPages[page % seenPages.length] = page;
+                seenPages[page & SEEN - 1] = page;
             }
         }
     }
 
     public synchronized void add(long[] atoms) {
-        int position = -1;
+        int start = -Pages.WORDS;
         long[] page = null;
         for (long word : atoms) {
             int index = Atoms.indexOf(word);
-            if (index / Pages.WORDS != position) {
-                position = index / Pages.WORDS;
-                page = pages.computeIfAbsent(position, key -> new long[Pages.WORDS]);
+            if (index - start >= Pages.WORDS) {
+                start = index - index % Pages.WORDS;
+                page = pages.computeIfAbsent(start, key -> new long[Pages.WORDS]);
             }
-            page[index % Pages.WORDS] |= word;
+            page[index - start] |= word;
         }
     }
 

@@ -21,7 +21,8 @@ public final class Line {
     public enum Case {
         BOUNDARY,
         RETURNED_ZERO,
-        RETURNED_OTHER
+        RETURNED_OTHER,
+        THREW
     }
 
     public Line(int number, int point, int cases, int label) {

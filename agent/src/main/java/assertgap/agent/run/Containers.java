@@ -86,6 +86,8 @@ final class Containers {
         boolean external = false;
         if (call.isKeyed()) {
             target.change(call.arguments[0], changed);
+            // Another key would have changed another entry.
+            frame.run.consume(Sink.UNMODELLED, Labels.steer(call.labels[0]));
         } else {
             external = target.change(changed);
         }

@@ -2,8 +2,8 @@ package assertgap.agent.run;
 
 /** Counts a test's calls and turns of loops. Counting, unlike a clock, stops at the same place in every run. */
 final class Effort {
-    /** Following this many takes up to a second. */
-    private static final int PER_INVOCATION = 500_000;
+    /** Following this many takes up to half a second. */
+    private static final int PER_INVOCATION = 250_000;
     /** For all the invocations of a test together, and for what runs between two tests. */
     private static final int IN_ALL = 4 * PER_INVOCATION;
 

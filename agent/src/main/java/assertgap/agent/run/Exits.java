@@ -89,6 +89,7 @@ public final class Exits {
         Shadow shadow = frame.shadow(exception);
         int label = shadow == null ? Labels.EMPTY : shadow.base;
         Call call = frame.call;
+        frame.saw(Line.Case.THREW);
         if (call.site != null) {
             label = Labels.union(label, frame.line.original().label, call.entered ? call.here : LibraryCalls.threw(call));
             call.end();

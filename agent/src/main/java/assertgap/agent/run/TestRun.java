@@ -185,7 +185,7 @@ public final class TestRun {
 
     void spend() {
         if (!coverageOnly && !effort.spend()) {
-            degrade("it makes over half a million calls and turns of loops");
+            degrade("it makes over 250,000 calls and turns of loops");
         }
     }
 
