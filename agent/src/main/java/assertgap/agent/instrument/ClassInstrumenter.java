@@ -46,7 +46,7 @@ public final class ClassInstrumenter {
         reader.accept(type, ClassReader.EXPAND_FRAMES);
         for (MethodNode method : type.methods) {
             if (method.instructions.size() > 0 && !method.name.startsWith("$jacoco")) {
-                codes.add(new Code(method));
+                codes.add(new Code(type.name, method));
             }
         }
         points = new ClassPoints(type, source, codes);

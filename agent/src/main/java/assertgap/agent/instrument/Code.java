@@ -26,6 +26,11 @@ import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TableSwitchInsnNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
 import org.objectweb.asm.tree.VarInsnNode;
+import org.objectweb.asm.tree.analysis.Analyzer;
+import org.objectweb.asm.tree.analysis.AnalyzerException;
+import org.objectweb.asm.tree.analysis.BasicInterpreter;
+import org.objectweb.asm.tree.analysis.BasicValue;
+import org.objectweb.asm.tree.analysis.Frame;
 
 /** A method's original instructions, cut into basic blocks, each with its line. */
 final class Code {
@@ -37,24 +42,33 @@ final class Code {
     private final Map<LabelNode, Block> targets = new HashMap<>();
     private final Map<AbstractInsnNode, Integer> lines = new HashMap<>();
     private final AbstractInsnNode[] nodes;
+    /** Words on the operand stack before each node. */
+    private final int[] depths;
     private final Map<AbstractInsnNode, Integer> positions = new HashMap<>();
 
-    Code(MethodNode method) {
+    Code(String owner, MethodNode method) {
         this.method = method;
         nodes = method.instructions.toArray();
+        depths = new int[nodes.length];
         cut();
         blocks.forEach(this::connect);
         for (TryCatchBlockNode range : method.tryCatchBlocks) {
             targets.get(range.handler).handles.add(range);
         }
         if (!isAncient) {
-            measureStack();
+            measureStack(owner);
         }
     }
 
     /** Zero where the class file does not say. */
     int lineOf(AbstractInsnNode instruction) {
         return lines.get(instruction);
+    }
+
+    /** Whether the operand stack is empty after the instruction. */
+    boolean endsStatement(AbstractInsnNode instruction) {
+        int position = positions.get(instruction);
+        return depths[position] == StackEffect.of(instruction).pops - StackEffect.of(instruction).pushes;
     }
 
     /** The original node that followed the instruction. */
@@ -206,26 +220,21 @@ final class Code {
         }
     }
 
-    private void measureStack() {
-        Deque<Block> pending = new ArrayDeque<>();
-        for (Block block : blocks) {
-            if (block.index == 0 || !block.handles.isEmpty()) {
-                block.depth = block.handles.isEmpty() ? 0 : 1;
-                pending.add(block);
+    private void measureStack(String owner) {
+        Frame<BasicValue>[] frames;
+        try {
+            frames = new Analyzer<>(new BasicInterpreter()).analyze(owner, method);
+        } catch (AnalyzerException invalid) {
+            throw new IllegalArgumentException(invalid);
+        }
+        for (int position = 0; position < frames.length; position++) {
+            for (int i = 0; frames[position] != null && i < frames[position].getStackSize(); i++) {
+                depths[position] += frames[position].getStack(i).getSize();
             }
         }
-        for (Block block = pending.poll(); block != null; block = pending.poll()) {
-            int depth = block.depth;
-            for (AbstractInsnNode instruction : block.instructions) {
-                StackEffect effect = StackEffect.of(instruction);
-                depth += effect.pushes - effect.pops;
-            }
-            for (Block successor : block.successors) {
-                if (successor.depth == Block.UNREACHABLE) {
-                    successor.depth = depth;
-                    pending.add(successor);
-                }
-            }
+        for (Block block : blocks) {
+            int start = positions.get(block.instructions.get(0));
+            block.depth = frames[start] == null ? Block.UNREACHABLE : depths[start];
         }
     }
 

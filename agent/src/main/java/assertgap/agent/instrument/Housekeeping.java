@@ -27,12 +27,9 @@ final class Housekeeping {
             if (startsFinally(block)) {
                 passedOn.add(((VarInsnNode) block.instructions.get(0)).var);
             }
-            int depth = block.depth;
             for (AbstractInsnNode instruction : block.instructions) {
-                StackEffect effect = StackEffect.of(instruction);
-                depth += effect.pushes - effect.pops;
                 statement.add(instruction);
-                if (depth <= 0) {
+                if (code.endsStatement(instruction)) {
                     if (endsInChore(statement) || rethrows(statement, passedOn)) {
                         found.addAll(statement);
                     }

@@ -138,13 +138,11 @@ final class MethodInstrumenter {
     private int startHandler(Block block) {
         List<AbstractInsnNode> list = block.instructions;
         int bare = 0;
-        int depth = 1;
         while (bare + 1 < list.size() && code.coversItself(block, list.get(bare))) {
-            StackEffect effect = StackEffect.of(list.get(bare++));
-            depth += effect.pushes - effect.pops;
+            bare++;
         }
         int group = variables.group(block.handlerGroup);
-        boolean stored = depth == 0 && list.get(0).getOpcode() == ASTORE;
+        boolean stored = bare > 0 && code.endsStatement(list.get(bare - 1)) && list.get(0).getOpcode() == ASTORE;
         int exception = stored ? ((VarInsnNode) list.get(0)).var : Variables.NONE;
         if (stored) {
             out.add(new VarInsnNode(ALOAD, exception));
