@@ -33,7 +33,7 @@ fn past_its_steps_a_test_keeps_exact_coverage_and_makes_nothing_blind() {
     const SCALE: &str = "src/main/java/depot/Scale.java";
     let project = Scratch::corpus("budget");
     let run = expect(0, &mut brisk(&project, &["trace", "--", "mvn", "test", "-Dtest=Sprint"]));
-    assert!(run.stderr.contains("since it makes over 250,000 calls and turns of loops"), "{run:#?}");
+    assert!(run.stderr.contains("since it makes over 250,000 calls, or loops many millions of times"), "{run:#?}");
     let report = project.json(&["coverage", SCALE]);
     let covered = report["files"][0]["covered"].as_array().unwrap();
     let source = project.read(SCALE);

@@ -16,7 +16,7 @@ public class Sprint {
     @Test
     public void weighsMillions() {
         Scale scale = new Scale();
-        assertEquals(5_999_995, scale.weigh(3_000_000));
+        assertEquals(199_999_995, scale.weigh(100_000_000));
         assertTrue(scale.label(null).endsWith("because \"unit\" is null"));
     }
 }

@@ -27,6 +27,14 @@ public class Manifest {
         }
     }
 
+    public long crates(int rows) {
+        long crates = 0;
+        for (int row = 0; row < rows; row++) {
+            crates += row & 3; // checked
+        }
+        return crates;
+    }
+
     public String title(String port) {
         String name = "to " + port; // checked
         return Logger.getLogger(name).getName(); // checked

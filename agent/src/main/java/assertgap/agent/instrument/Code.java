@@ -142,6 +142,12 @@ final class Code {
         return null;
     }
 
+    /** How many instructions lie between the start of a loop and its last jump back. */
+    int loopSize(Block start) {
+        int last = start.predecessors.stream().mapToInt(block -> block.index).max().orElse(start.index);
+        return blocks.subList(start.index, last + 1).stream().mapToInt(block -> block.instructions.size()).sum();
+    }
+
     boolean locks() {
         return Arrays.stream(nodes).anyMatch(node -> node.getOpcode() == MONITORENTER);
     }

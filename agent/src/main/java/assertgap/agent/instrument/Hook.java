@@ -34,7 +34,7 @@ enum Hook {
     HOLD(Frame.class, "hold", Object.class, Frame.class, String.class),
     COVER(Frame.class, "cover", int.class, boolean.class),
 
-    TURN(Frame.class, "turn"),
+    TURN(Frame.class, "turn", int.class),
     PROBES(Plain.class, "probes", int.class),
     CROSS(Plain.class, "cross", Frame.class, int.class),
 

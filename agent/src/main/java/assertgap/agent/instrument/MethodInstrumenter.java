@@ -123,7 +123,7 @@ final class MethodInstrumenter {
     }
 
     private void turn(Block block) {
-        out.frame().call(Hook.TURN);
+        out.frame().constant(code.loopSize(block)).call(Hook.TURN);
         if (plain != null && plain.canCrossAt(block)) {
             out.add(new JumpInsnNode(IFNE, plain.crossingAt(block)));
         } else {

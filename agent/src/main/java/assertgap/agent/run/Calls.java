@@ -35,6 +35,9 @@ public final class Calls {
         }
         int label = call.entered ? call.results : LibraryCalls.returned(call, result);
         call.end();
+        if (!call.entered) {
+            frame.run.spend(Effort.CALL);
+        }
         return label;
     }
 

@@ -42,7 +42,7 @@ public final class Entries {
         if (frame.run != parent.run) {
             Plain.forgetThread();
         }
-        frame.run.spend();
+        frame.run.spend(Effort.CALL);
         if (method.point != Line.NO_POINT) {
             frame.run.hit(method.point);
         }

@@ -97,8 +97,8 @@ public final class Frame {
     }
 
     /** A loop starts a turn. Returns whether it should go on in the plain copy. */
-    public boolean turn() {
-        run.spend();
+    public boolean turn(int instructions) {
+        run.spend(instructions);
         return run.coverageOnly;
     }
 

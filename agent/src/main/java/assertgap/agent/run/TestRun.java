@@ -183,9 +183,9 @@ public final class TestRun {
         assertions.add(line);
     }
 
-    void spend() {
-        if (!coverageOnly && !effort.spend()) {
-            degrade("it makes over 250,000 calls and turns of loops");
+    void spend(int cost) {
+        if (!coverageOnly && !effort.spend(cost)) {
+            degrade("it makes over 250,000 calls, or loops many millions of times");
         }
     }
 
