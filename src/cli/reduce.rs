@@ -106,7 +106,7 @@ pub fn run(args: &Args) -> Result<Status> {
 }
 
 fn surefire(result: &Reduction, project: &Project, trace: &Trace) -> String {
-    let outsiders = reduce::outsiders(project, trace);
+    let outsiders = trace::outsiders(project, trace);
     let classes: Vec<&str> = outsiders.classes.iter().map(String::as_str).collect();
     if let Some(names) = trace::some_of(&classes).filter(|_| !result.removed.is_empty()) {
         note(&format!("The tier also leaves out classes that Surefire's default includes do not take: {names}"));

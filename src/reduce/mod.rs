@@ -6,7 +6,6 @@ mod heuristics;
 mod ilp;
 mod matrix;
 pub mod mutants;
-mod outsiders;
 mod presolve;
 mod search;
 mod stand_ins;
@@ -28,7 +27,6 @@ pub use criteria::Criterion;
 pub use depth::Evidence;
 pub use matrix::Matrix;
 use mutants::Losses;
-pub use outsiders::{Outsiders, outsiders};
 pub use search::{Algorithm, Proof, Search};
 
 use crate::error::{Error, Result};

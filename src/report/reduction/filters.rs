@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::reduce::{Outsiders, Reduction};
+use crate::reduce::Reduction;
+use crate::trace::Outsiders;
 
 /// A class file holds no string over 65,535 bytes, and Groovy compiles a script to one.
 const LONGEST_GROOVY_STRING: usize = 20_000;

@@ -7,9 +7,9 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
+use super::maven::Plugin;
+use super::{Trace, class_name, outermost_class, simple_name, test_files};
 use crate::project::{Project, Source};
-use crate::trace::maven::Plugin;
-use crate::trace::{Trace, class_name, outermost_class, simple_name, test_files};
 
 pub struct Outsiders {
     /// Any class that has one of Failsafe's default names and none of Surefire's, written or still to come.
