@@ -4,6 +4,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -15,6 +16,7 @@ public class Seal {
     private static int broken;
 
     private final List<String> notes = new ArrayList<>();
+    private final AtomicBoolean isSet = new AtomicBoolean();
     private volatile Object mark;
 
     public boolean stamp(Object mark) {
@@ -51,6 +53,15 @@ public class Seal {
 
     public Stream<String> notes() {
         return notes.stream();
+    }
+
+    public boolean set() {
+        isSet.set(true);
+        return true;
+    }
+
+    public boolean isSet() {
+        return isSet.get();
     }
 
     public boolean amend(String text) {

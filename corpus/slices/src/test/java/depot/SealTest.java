@@ -12,6 +12,7 @@ import java.io.PrintStream;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -75,6 +76,18 @@ class SealTest {
         assertThrows(IndexOutOfBoundsException.class, () -> seal.amend("dry"));
         seal.note("damp");
         assertTrue(seal.amend("dry")); // finds unchecked-state depot.Seal.notes notes()
+    }
+
+    @Test
+    void anotherThreadWaitsForIt() throws InterruptedException {
+        Thread waiter = new Thread(() -> {
+            while (!seal.isSet()) {
+                LockSupport.parkNanos(20_000);
+            }
+        });
+        waiter.start();
+        assertTrue(seal.set());
+        waiter.join();
     }
 
     @Test

@@ -58,6 +58,11 @@ public final class Shadow extends WeakReference<Object> {
     /** Null until asked. */
     public Boolean isMock;
 
+    /** Several threads use it without a lock, so one may read a change before the other has labelled it. */
+    public volatile boolean isShared;
+
+    /** The last thread to call it, if it is a concurrent container. */
+    private int user;
     Slot slots;
     /** The mutable objects that were put into it. */
     Shadow[] parts = NO_PARTS;
@@ -83,6 +88,14 @@ public final class Shadow extends WeakReference<Object> {
             elements = labels;
         }
         return labels;
+    }
+
+    /** Notes a call of one of its methods, by a thread with this number. */
+    public void usedBy(int thread) {
+        if (user != thread && nature == Nature.JDK && type.getName().startsWith("java.util.concurrent.")) {
+            isShared |= user != 0;
+            user = thread;
+        }
     }
 
     public Slot find(FieldInfo field) {

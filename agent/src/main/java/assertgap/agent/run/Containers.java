@@ -95,6 +95,9 @@ final class Containers {
             frame.run.consume(Sink.ESCAPED, changed);
             frame.run.background = Labels.union(frame.run.background, changed);
         }
+        if (target.isShared) {
+            frame.run.consume(Sink.UNMODELLED, changed);
+        }
         if (target.isLogged) {
             frame.run.log(changed);
         }

@@ -30,6 +30,10 @@ final class LibraryCalls {
         if (site.isConstructor && result instanceof Throwable) {
             return newException(call, result);
         }
+        Shadow receiver = frame.findShadow(call.receiver);
+        if (receiver != null) {
+            receiver.usedBy(frame.thread.number);
+        }
         int inputs = Labels.union(call.inputs(), hiddenInputs(call, result));
         if (site.has(Role.DEMANDS) || site.has(Role.ASSERTS)) {
             frame.run.consume(Sink.NEEDED, inputs);

@@ -3,6 +3,7 @@ package assertgap.agent.run;
 import assertgap.agent.heap.Shadow;
 import assertgap.agent.label.Atoms;
 import assertgap.agent.label.Labels;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** One thread's stack of frames, and the test that it works for. */
 final class ThreadState {
@@ -13,7 +14,9 @@ final class ThreadState {
         }
     };
     private static final InheritableThreadLocal<TestRun> INHERITED = new InheritableThreadLocal<>();
+    private static final AtomicInteger COUNT = new AtomicInteger();
 
+    final int number = COUNT.incrementAndGet();
     Frame top = new Frame(this, null);
     /** The shadow that was last looked up. */
     Shadow lastShadow;
