@@ -13,7 +13,19 @@ mod library;
 
 mod resolve;
 
+mod evidence;
+mod ops;
+
+mod domain;
+mod effects;
+
+mod interp;
+
+mod models;
+
 mod flow;
+
+mod harness;
 
 mod trace;
 

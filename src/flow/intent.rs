@@ -2,10 +2,10 @@
 //! and their authors know, so a default report needs a sign that a check was meant.
 
 use super::Flow;
-use super::observers::is_builder;
 use super::oracles::Scan;
 use super::suite::TestClass;
-use super::summary::Writes;
+use crate::effects::is_builder;
+
 use super::vacuity::{is_unused, only_logs};
 use crate::library::{Mark, Role};
 use crate::project::lexer::{Kind, tokens};
@@ -201,7 +201,7 @@ fn drops_its_result(flow: &Flow<'_>, scan: &Scan<'_>, class: &TestClass) -> bool
         && !decl.returns_nothing()
         && !matches!(decl.name.as_str(), "toString" | "hashCode")
         && !class.instances.iter().any(|&instance| program.class_has_mark(instance, Mark::Application))
-        && (is_plain || !builds && flow.summaries.may_write(program, method) == Writes::Nothing)
+        && (is_plain || !builds && !flow.effects.writes(program, method).has_state())
 }
 
 fn last_production_call(scan: &Scan<'_>) -> Option<(NodeId, MethodId)> {

@@ -1,6 +1,7 @@
 //! The ways in which a test can see a field (Zhi and Garousi, Definition 2), best first.
 
 use super::Flow;
+
 use crate::library::Role;
 use crate::resolve::{ClassId, FieldId, MethodId, Program, Type};
 use crate::syntax::{Code, MethodKind, Visibility};
@@ -170,17 +171,4 @@ pub fn returned_field(program: &Program<'_>, method: MethodId) -> Option<FieldId
         }
         _ => resolved.field(value),
     }
-}
-
-/// A class whose job is to make an object of another class of the project.
-pub fn is_builder(program: &Program<'_>, class: ClassId) -> bool {
-    let is_named_so = program[class].decl.name.ends_with("Builder");
-    program.all_methods(class).any(|method| {
-        let decl = &program[method].decl;
-        (decl.name.starts_with("build") && !decl.name.starts_with("builder")
-            || is_named_so && matches!(decl.name.as_str(), "create" | "get" | "make"))
-            && !decl.modifiers.is_static
-            && decl.body().is_some()
-            && program.signature(method).result.class().is_some_and(|made| made != class)
-    })
 }

@@ -1,4 +1,4 @@
-//! What a method may write and what its result depends on, through everything that it calls.
+//! Which fields a method writes and which its result shows, through everything that it calls. Observers rest on this.
 
 use std::sync::OnceLock;
 
@@ -20,14 +20,6 @@ pub struct Summary {
     pub writes: FxHashSet<FieldId>,
     /// The fields that the result depends on.
     pub shows: FxHashSet<FieldId>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Writes {
-    Nothing,
-    Objects,
-    /// Static fields, and perhaps objects too.
-    Statics,
 }
 
 /// What one body does by itself.
@@ -53,7 +45,6 @@ enum Receiver {
 pub struct Summaries {
     direct: Vec<OnceLock<Box<Direct>>>,
     by_class: Vec<OnceLock<Vec<(MethodId, Summary)>>>,
-    may_write: Vec<OnceLock<Writes>>,
 }
 
 impl Summaries {
@@ -61,7 +52,6 @@ impl Summaries {
         Self {
             direct: program.method_ids().map(|_| OnceLock::new()).collect(),
             by_class: program.class_ids().map(|_| OnceLock::new()).collect(),
-            may_write: program.method_ids().map(|_| OnceLock::new()).collect(),
         }
     }
 
@@ -84,25 +74,6 @@ impl Summaries {
                 done.extend(component.into_iter().map(|method| (method, summary.clone())));
             }
             roots.into_iter().filter_map(|method| Some((method, done.remove(&method)?))).collect()
-        })
-    }
-
-    /// The most that a call of the method, or of an override, may change of production state.
-    pub fn may_write(&self, program: &Program<'_>, method: MethodId) -> Writes {
-        *self.may_write[method.index()].get_or_init(|| {
-            let (mut seen, mut open, mut most) =
-                (FxHashSet::default(), implementations(program, method), Writes::Nothing);
-            while let Some(next) = open.pop() {
-                let direct = self.direct(program, next);
-                let mut written = direct.summary.writes.iter().filter(|_| !program.is_test_code(next)).peekable();
-                most = if written.peek().is_some() { Writes::Objects } else { most };
-                if seen.len() > MAX_METHODS || written.any(|&field| program[field].decl.modifiers.is_static) {
-                    return Writes::Statics;
-                }
-                let unseen = direct.calls.iter().filter(|call| seen.insert(call.method));
-                open.extend(unseen.flat_map(|call| implementations(program, call.method)));
-            }
-            most
         })
     }
 
@@ -218,7 +189,7 @@ fn unshown_spans(program: &Program<'_>, method: MethodId) -> Vec<Span> {
     decl.nodes.iter().filter(|node| is_unshown(&node.code)).map(|node| node.span).collect()
 }
 
-pub fn only_throws(decl: &MethodDecl, statement: NodeId) -> bool {
+fn only_throws(decl: &MethodDecl, statement: NodeId) -> bool {
     match &decl.node(statement).code {
         Code::Block(statements) => statements.last().is_some_and(|&last| only_throws(decl, last)),
         code => matches!(code, Code::Throw(_)),

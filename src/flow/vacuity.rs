@@ -1,5 +1,6 @@
 //! The ways in which an oracle cannot fail.
 
+use super::observers::returned_field;
 use super::oracles::Scan;
 use crate::library::{Kind, Mark, Message, Role};
 use crate::resolve::{MethodId, Resolved};
@@ -138,10 +139,16 @@ fn operands(scan: &Scan<'_>, oracle: NodeId) -> Option<Vec<NodeId>> {
     let Code::Call { arguments, .. } = scan.code(oracle) else { return None };
     let facts = scan.resolved.callee(oracle)?.facts?;
     let wanted = if matches!(facts.role, Role::AssertEqual | Role::AssertSame | Role::AssertMatches) { 2 } else { 1 };
+    // A third argument may be a tolerance instead.
+    let is_message = |node: NodeId| {
+        wanted == 1 || scan.resolved.ty(node).is("java.lang.String") || matches!(scan.code(node), Code::Lambda { .. })
+    };
     let mut links = scan.chain(oracle).skip(1).skip_while(|&link| scan.role(link) == Some(Role::Describe));
     Some(match (facts.message, links.next()) {
-        (Message::First, _) if arguments.len() == wanted + 1 => arguments[1..].to_vec(),
-        (Message::Last, _) if arguments.len() == wanted + 1 => arguments[..wanted].to_vec(),
+        (Message::First, _) if arguments.len() == wanted + 1 && is_message(arguments[0]) => arguments[1..].to_vec(),
+        (Message::Last, _) if arguments.len() == wanted + 1 && is_message(arguments[wanted]) => {
+            arguments[..wanted].to_vec()
+        }
         (Message::None, Some(start)) if scan.role(start) == Some(Role::Begin) => {
             let Code::Call { arguments: subject, .. } = scan.code(start) else { return None };
             subject.iter().chain(arguments).copied().collect()
@@ -195,8 +202,18 @@ fn is_call_on_mock(scan: &Scan<'_>, node: NodeId) -> bool {
         }
         _ => false,
     };
-    let is_computed = |(node, _)| scan.role(node) == Some(Role::AnswerComputed);
-    is_mock && !scan.decl.numbered_nodes().any(is_computed)
+    let computes = |decl: &MethodDecl, resolved: &Resolved| {
+        decl.numbered_nodes()
+            .any(|(node, _)| resolved.callee(node).and_then(|callee| callee.role()) == Some(Role::AnswerComputed))
+    };
+    // A fixture or a helper may have stubbed a field.
+    let sharers = scan.resolved.field(target).into_iter().flat_map(|field| &program[program[field].class].descendants);
+    let mut others = sharers
+        .flat_map(|&class| &program[class].methods)
+        .filter(|&&method| !program.method_has_mark(method, Mark::Test));
+    is_mock
+        && !computes(scan.decl, scan.resolved)
+        && !others.any(|&method| computes(&program[method].decl, program.resolved(method)))
 }
 
 /// Lambdas that only compute a value, which the assertion then ignores.
@@ -213,10 +230,20 @@ fn has_only_idle_lambdas(scan: &Scan<'_>, oracle: NodeId) -> bool {
         (callee, _) => callee.is_none(),
     };
     let is_idle = |&argument: &NodeId| {
-        matches!(scan.code(argument), Code::Lambda { .. })
+        matches!(*scan.code(argument), Code::Lambda { body, .. } if !may_only_need_to_run(scan, body))
             && scan.decl.subtree(argument).all(|(node, _)| is_idle_call(node))
     };
     !arguments.is_empty() && arguments.iter().all(is_idle)
+}
+
+/// A call whose result is no truth value, and which can throw, was not mistaken for a check.
+fn may_only_need_to_run(scan: &Scan<'_>, body: NodeId) -> bool {
+    let is_plain = scan
+        .resolved
+        .callee(body)
+        .and_then(|callee| callee.method)
+        .is_some_and(|method| returned_field(scan.program, method).is_some());
+    matches!(scan.code(body), Code::Call { name, .. } if name.starts_with("get")) && !is_plain
 }
 
 fn only_creates(scan: &Scan<'_>, method: MethodId) -> bool {

@@ -23,6 +23,23 @@ pub use members::Signature;
 pub use overloads::Choice;
 pub use types::{Base, Primitive, Type};
 
+/// A name that is interned once, as `Name::from` takes a lock.
+macro_rules! name {
+    ($text:expr) => {{
+        static NAME: std::sync::LazyLock<$crate::syntax::Name> = std::sync::LazyLock::new(|| $text.into());
+        *NAME
+    }};
+}
+
+/// The type of a library's class, interned once.
+macro_rules! library_type {
+    ($text:expr) => {
+        $crate::resolve::Type::from($crate::resolve::Base::Library($crate::resolve::name!($text)))
+    };
+}
+
+pub(crate) use {library_type, name};
+
 macro_rules! identifiers {
     ($($id:ident indexes $list:ident of $item:ty;)*) => {$(
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -90,6 +90,34 @@ impl Program<'_> {
         self.type_from(file, from.into(), simple.into()).map_or_else(|| Base::Library(name.into()), Base::Class)
     }
 
+    /// Each file with the files of other modules that it imports from, or shares a package with.
+    pub fn used_files(&self) -> impl Iterator<Item = (FileId, FileId)> {
+        let files = || (0..self.files.len() as u32).map(FileId);
+        let mut by_package: FxHashMap<Name, Vec<FileId>> = FxHashMap::default();
+        for file in files().filter(|&file| self[file].source.role != Role::Test) {
+            let known = by_package.entry(self[file].package).or_default();
+            if known.last().is_none_or(|&last| self[last].source.module != self[file].source.module) {
+                known.push(file);
+            }
+        }
+        files().flat_map(move |file| {
+            let imports = self[file].imports.iter();
+            let class_of = |import: &Import| match import.name.filter(|_| !import.is_static) {
+                Some(name) => self.type_from(file, import.from, name),
+                None => Type::from(self.qualified_type(file, &import.from)).class(),
+            };
+            let named = imports.clone().filter_map(class_of).map(|class| self[class].file);
+            let packages =
+                imports.filter(|import| import.name.is_none()).map(|import| import.from).chain([self[file].package]);
+            // A package that a module has itself says nothing of the others that have it too.
+            let is_foreign = |others: &&Vec<FileId>| {
+                others.iter().all(|&other| self[other].source.module != self[file].source.module)
+            };
+            let whole = packages.filter_map(|package| by_package.get(&package)).filter(is_foreign).flatten().copied();
+            named.chain(whole).map(|used| (file, used)).collect::<Vec<_>>()
+        })
+    }
+
     /// A class of the project in a package, or in a class.
     fn type_from(&self, file: FileId, from: Name, name: Name) -> Option<ClassId> {
         self.in_package(file, from, name).or_else(|| {

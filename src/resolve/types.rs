@@ -172,9 +172,13 @@ impl Program<'_> {
         if wanted == "java.lang.String" || Primitive::of_box(wanted).is_some() || name == "java.lang.Object" {
             return Some(false);
         }
+        // The data lists every supertype of these final classes that code asks about.
+        let is_closed = name == "java.lang.String" || Primitive::of_box(name).is_some();
         let supertypes = self.library.supertypes(name)?;
         let found = any_of(supertypes.iter().map(|parent| self.library_inherits(parent, wanted)));
-        found.filter(|&inherits| inherits || !COMMON_INTERFACES.contains(&wanted))
+        found
+            .or(is_closed.then_some(false))
+            .filter(|&inherits| inherits || is_closed || !COMMON_INTERFACES.contains(&wanted))
     }
 }
 

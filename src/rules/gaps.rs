@@ -2,24 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use fixedbitset::FixedBitSet;
-use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::judge::rule_of;
+use super::guards::Guards;
+use super::lapse::Lapse;
 use super::{Analysis, Case};
-use crate::flow::{Lapse, Root, Site};
-use crate::library::{self, Mark};
-use crate::project::Role;
-use crate::resolve::{ClassId, MethodId, Place};
-use crate::syntax::{Code, Literal, Name, Node};
-
-/// The production code in which no gap can be claimed.
-pub struct Guards {
-    noticed: FxHashSet<Site>,
-    /// The methods that a test may run unseen.
-    unseen: FixedBitSet,
-}
+use crate::evidence::Site;
+use crate::library;
+use crate::resolve::{MethodId, Place};
+use crate::syntax::{Code, Literal, Node};
 
 impl Analysis<'_> {
     /// The lapses to show for each case.
@@ -28,7 +19,7 @@ impl Analysis<'_> {
         for (index, case) in self.cases.iter().enumerate() {
             for lapse in case.facts.lapses.iter().filter(|lapse| self.is_gap(lapse)) {
                 let candidate = (self.unfitness(case, lapse), index);
-                let known = best.entry((rule_of(lapse), lapse.sites(self.program())[0])).or_insert((candidate, lapse));
+                let known = best.entry((lapse.rule(), lapse.sites(self.program())[0])).or_insert((candidate, lapse));
                 if candidate <= known.0 {
                     *known = (candidate, lapse);
                 }
@@ -46,7 +37,7 @@ impl Analysis<'_> {
             guards.noticed.iter().map(|site| (site.file, site.line, site.field.map(|field| program[field].decl.name)));
         let unseen = program
             .method_ids()
-            .filter(|&method| guards.unseen.contains(method.index()) && !program.is_test_code(method))
+            .filter(|&method| guards.unseen.contains(&method) && !program.is_test_code(method))
             .map(|method| {
                 let place = program.place_in(method, program[method].decl.name_span);
                 (place.file, program.line(place), Some(program[method].decl.name))
@@ -71,12 +62,19 @@ impl Analysis<'_> {
     }
 
     fn is_unnoticed(&self, lapse: &Lapse) -> bool {
-        !lapse.sites(self.program()).iter().any(|site| self.guards().noticed.contains(site))
+        let (program, guards) = (self.program(), self.guards());
+        // A trace does not say who called a setter.
+        let in_setter =
+            lapse.assignment.map(|place| Site::at(program, place, lapse.unchecked().map(|unchecked| unchecked.field)));
+        !lapse.sites(program).iter().any(|site| guards.noticed.contains(site))
+            && !in_setter.is_some_and(|site| {
+                [site, Site { field: None, ..site }].iter().any(|site| guards.traced.contains(site))
+            })
             && !self.lets_go_at_the_end(lapse.place)
     }
 
     fn may_run_unseen(&self, place: Place) -> bool {
-        self.methods_around(place).any(|method| self.guards().unseen.contains(method.index()))
+        self.methods_around(place).any(|method| self.guards().unseen.contains(&method))
     }
 
     /// Dropping a reference as an object closes serves the garbage collector, and nobody tests for it.
@@ -129,64 +127,7 @@ impl Analysis<'_> {
     }
 
     fn guards(&self) -> &Guards {
-        self.guards.get_or_init(|| {
-            let mut by_class: FxHashMap<ClassId, Vec<Root>> = FxHashMap::default();
-            for case in &self.cases {
-                by_class.entry(case.class).or_default().extend(&case.facts.unfollowed);
-            }
-            let mut groups: Vec<Vec<Root>> = by_class.into_values().chain([self.foreign_roots()]).collect();
-            // The application is the same for all, and large, so the classes that reach it are searched together.
-            let remote: Vec<Root> =
-                groups.extract_if(.., |roots| roots.contains(&Root::Application)).flatten().collect();
-            groups.push(remote);
-            groups.retain(|roots| roots.iter().any(|root| !matches!(root, Root::Instance(_))));
-            let reached = groups.into_par_iter().map(|roots| self.flow.reachable(roots.into_iter()));
-            let union = |mut all: FixedBitSet, more| {
-                all.union_with(&more);
-                all
-            };
-            let noticed = self.cases.iter().flat_map(|case| &case.facts.noticed).chain(&self.overlay.noticed);
-            let (noticed, unseen) =
-                rayon::join(|| noticed.copied().collect(), || reached.reduce(FixedBitSet::new, union));
-            Guards { noticed, unseen }
-        })
-    }
-
-    /// What tests that are not Java, or do not parse, may run: the classes that they name, and step definitions.
-    fn foreign_roots(&self) -> Vec<Root> {
-        let (project, program) = (self.project, self.program());
-        let unparsed = program
-            .skipped
-            .iter()
-            .filter_map(|skipped| project.source(&skipped.path))
-            .filter(|source| source.role == Role::Test);
-        let texts = project.foreign_tests.iter().chain(unparsed).map(|source| source.text.as_str());
-        let words: FxHashSet<&str> =
-            texts.flat_map(|text| text.split(|letter: char| !letter.is_alphanumeric() && letter != '_')).collect();
-        let has_steps = |class: ClassId| {
-            program[class].role == Role::Test
-                && program[class].methods.iter().any(|&method| {
-                    program[method].decl.returns_nothing() && program.method_has_mark(method, Mark::Callback)
-                })
-        };
-        let mut roots: Vec<Root> = program
-            .class_ids()
-            .filter(|&class| {
-                words.contains(program[class].decl.name.as_str()) && !program[class].decl.name.is_empty()
-                    || has_steps(class)
-            })
-            .map(Root::Class)
-            .collect();
-        if !words.is_empty() {
-            // Any method may be called on what those classes return.
-            roots.extend(words.iter().filter_map(|word| Name::from_existing(word)).map(Root::Named));
-            roots.extend(
-                ["SpringBootTest", "MockMvc", "WebMvcTest", "QuarkusTest", "Scenario"]
-                    .iter()
-                    .any(|word| words.contains(word))
-                    .then_some(Root::Requests(None)),
-            );
-        }
-        roots
+        let evidence = || self.cases.iter().map(|case| (case.class, &case.facts.evidence)).collect::<Vec<_>>();
+        self.guards.get_or_init(|| Guards::of(self.project, &self.flow, &evidence(), &self.overlay.noticed))
     }
 }

@@ -3,9 +3,11 @@
 use petgraph::graph::NodeIndex;
 use rustc_hash::FxHashMap;
 
-use super::judge::{Judge, rule_of};
+use super::judge::Judge;
+use super::lapse::{Lapse, Subject};
 use super::{Detail, Finding};
-use crate::flow::{Check, DefUseGraph, Lapse, Link, Step, StepKind, Subject};
+use crate::evidence::Check;
+use crate::flow::{DefUseGraph, Link, Step, StepKind};
 use crate::resolve::Place;
 
 const LONGEST_LABEL: usize = 64;
@@ -18,7 +20,7 @@ struct Drawing<'c> {
 
 pub fn of_test(judge: Judge<'_>) -> DefUseGraph {
     let mut drawing = Drawing::new(judge);
-    judge.case.facts.checks.iter().for_each(|check| drawing.check(check));
+    judge.case.facts.evidence.checks.iter().for_each(|check| drawing.check(check));
     judge.case.facts.lapses.iter().for_each(|lapse| drawing.lapse(lapse));
     for &assertion in &judge.case.assertions.sound {
         drawing.source(StepKind::Assertion, assertion);
@@ -30,7 +32,7 @@ pub fn of_test(judge: Judge<'_>) -> DefUseGraph {
 pub fn of_finding(judge: Judge<'_>, finding: &Finding) -> DefUseGraph {
     let is_meant = |lapse: &&Lapse| {
         let place = judge.location(lapse.place);
-        rule_of(lapse) == finding.rule
+        lapse.rule() == finding.rule
             && match (&finding.detail, lapse.unchecked()) {
                 (Detail::Field(detail), Some(unchecked)) => {
                     detail.writes.contains(&place) && detail.field == judge.program.field_name(unchecked.field)
@@ -45,6 +47,7 @@ pub fn of_finding(judge: Judge<'_>, finding: &Finding) -> DefUseGraph {
         judge
             .case
             .facts
+            .evidence
             .checks
             .iter()
             .filter(|check| check.call == lapse.call && check.is_asserted)

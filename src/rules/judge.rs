@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::finding::*;
+use super::lapse::{Lapse, Subject, Unchecked};
 use super::{
     Case, Scope, no_assertion, unchanged_state, unchecked_output, unchecked_state, unverified_effect, vacuous_assertion,
 };
-use crate::flow::{Lapse, Subject, Unchecked};
 use crate::resolve::{FieldId, Place, Program};
 use crate::syntax::Span;
 
@@ -24,7 +24,11 @@ impl Judge<'_> {
         let line =
             |offset: u32| self.program.line(self.program.place_in(test.method, Span { start: offset, end: offset }));
         let verdict = |is_inadequate: bool| {
-            if is_inadequate { Verdict::Inadequate } else { facts.unknown.map_or(Verdict::Adequate, Verdict::Unknown) }
+            if is_inadequate {
+                Verdict::Inadequate
+            } else {
+                facts.evidence.unknown.map_or(Verdict::Adequate, |doubt| Verdict::Unknown(doubt.reason.text()))
+            }
         };
         let is_inadequate = facts.lapses.iter().any(|lapse| matches!(lapse.subject, Subject::State(_)));
         TestResult {
@@ -33,7 +37,7 @@ impl Judge<'_> {
             lines: line(span.start)..line(span.end) + 1,
             assertions: assertions.sound.len() as u32,
             verdict: verdict(is_inadequate),
-            by_the_letter: verdict(is_inadequate || facts.is_inadequate_by_the_letter),
+            by_the_letter: verdict(is_inadequate || facts.evidence.is_inadequate_by_the_letter),
             evidence: self.evidence(),
         }
     }
@@ -47,7 +51,7 @@ impl Judge<'_> {
             no_assertion::check(self, scope).into_iter().chain(vacuous_assertion::check(self, scope)).collect();
         for &lapse in lapses {
             match lapse.unchecked() {
-                Some(unchecked) => by_field.entry((rule_of(lapse), unchecked.field)).or_default().push(lapse),
+                Some(unchecked) => by_field.entry((lapse.rule(), unchecked.field)).or_default().push(lapse),
                 None => findings.extend(unverified_effect::check(self, lapse)),
             }
         }
@@ -86,8 +90,9 @@ impl Judge<'_> {
         let mut writes: Vec<Location> = lapses.iter().map(|lapse| self.location(lapse.place)).collect();
         writes.sort();
         writes.dedup();
-        let is_noticed =
-            |lapse: &&Lapse| lapse.sites(self.program).iter().any(|site| self.case.facts.noticed.contains(site));
+        let is_noticed = |lapse: &&Lapse| {
+            lapse.sites(self.program).iter().any(|site| self.case.facts.evidence.noticed.contains(site))
+        };
         let detail = FieldDetail {
             field: self.program.field_name(unchecked.field),
             writes,
@@ -99,7 +104,7 @@ impl Judge<'_> {
         if detail.partial {
             help += "; the test checks another run of this statement, but not this one";
         }
-        Some(self.finding(rule_of(last), last.call, [message, label, help], Detail::Field(detail)))
+        Some(self.finding(last.rule(), last.call, [message, label, help], Detail::Field(detail)))
     }
 
     pub fn name(self) -> Place {
@@ -125,15 +130,6 @@ impl Judge<'_> {
     }
 
     fn evidence(self) -> Evidence {
-        if self.case.facts.is_traced { Evidence::Trace } else { Evidence::Static }
-    }
-}
-
-pub fn rule_of(lapse: &Lapse) -> Rule {
-    match lapse.subject {
-        Subject::State(_) => Rule::UncheckedState,
-        Subject::Unchanged(_) => Rule::UnchangedState,
-        Subject::Output { .. } => Rule::UncheckedOutput,
-        Subject::Effect(_) => Rule::UnverifiedEffect,
+        if self.case.facts.evidence.is_traced { Evidence::Trace } else { Evidence::Static }
     }
 }

@@ -1,9 +1,12 @@
 //! Turns what each test writes and checks into findings. One file for each rule.
 
+mod deeds;
 mod finding;
 mod gaps;
 mod graph;
+mod guards;
 mod judge;
+mod lapse;
 mod no_assertion;
 mod traced;
 mod unchanged_state;
@@ -17,13 +20,16 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 
 use crate::error::Result;
-use crate::flow::{Assertions, DefUseGraph, Flow, Intent, Lapse, Step, StepKind, Test, TestClass, TestFacts};
+use crate::evidence::Evidence as TestEvidence;
+use crate::flow::{Assertions, DefUseGraph, Flow, Intent, Step, StepKind, Test, TestClass};
+use crate::harness;
 use crate::parallel::map_largest_first;
 use crate::project::Project;
 use crate::resolve::{ClassId, Program};
 use crate::trace::Trace;
 pub use finding::*;
 use judge::Judge;
+use lapse::Lapse;
 
 /// Which unchecked writes, outputs and effects a report holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -40,7 +46,7 @@ pub struct Analysis<'p> {
     /// Sorted by id.
     cases: Vec<Case>,
     overlay: traced::Overlay,
-    guards: OnceLock<gaps::Guards>,
+    guards: OnceLock<guards::Guards>,
 }
 
 /// A test, with all that is known of it.
@@ -48,7 +54,19 @@ struct Case {
     class: ClassId,
     test: Test,
     assertions: Assertions,
-    facts: TestFacts,
+    facts: Facts,
+}
+
+/// A test's evidence, once its deeds have been judged.
+struct Facts {
+    lapses: Vec<Lapse>,
+    evidence: TestEvidence,
+}
+
+impl Facts {
+    fn of(flow: &Flow<'_>, class: ClassId, is_ordered: bool, mut evidence: TestEvidence) -> Self {
+        Self { lapses: deeds::judge(flow, class, is_ordered, &mut evidence), evidence }
+    }
 }
 
 impl<'p> Analysis<'p> {
@@ -117,8 +135,8 @@ impl<'p> Analysis<'p> {
 
     /// The code that keeps source analysis from giving a test a verdict.
     pub fn obstacle(&self, id: &str) -> Option<Step> {
-        let case = self.case(id).filter(|case| !case.facts.is_traced)?;
-        Some(graph::step(self.judge(case), StepKind::Call, case.facts.obstacle?))
+        let case = self.case(id).filter(|case| !case.facts.evidence.is_traced)?;
+        Some(graph::step(self.judge(case), StepKind::Call, case.facts.evidence.unknown?.place?))
     }
 
     fn case(&self, id: &str) -> Option<&Case> {
@@ -131,7 +149,9 @@ impl<'p> Analysis<'p> {
 }
 
 fn cases(flow: &Flow<'_>, class: TestClass) -> Vec<Case> {
-    let known = flow.assertions(&class).into_iter().zip(flow.facts(&class));
+    let evidence = harness::run(&flow.program, &flow.effects, &class).into_iter();
+    let facts = evidence.map(|evidence| Facts::of(flow, class.class, class.is_ordered, evidence));
+    let known = flow.assertions(&class).into_iter().zip(facts);
     class
         .tests
         .into_iter()

@@ -1,7 +1,15 @@
 //! `unchanged-state`: see `docs/rules/unchanged-state.md`.
 
-use super::{Finding, Judge};
-use crate::flow::Lapse;
+use super::lapse::{Lapse, Unchecked};
+use super::{Finding, Judge, unchecked_state};
+use crate::evidence::{Deed, Write};
+use crate::flow::Flow;
+use crate::resolve::ClassId;
+
+/// It counts wherever a real change to the field would.
+pub fn judge(flow: &Flow<'_>, viewer: ClassId, deed: &Deed, write: &Write) -> Option<Unchecked> {
+    unchecked_state::judge(flow, viewer, deed, write)
+}
 
 pub fn check(judge: Judge<'_>, lapses: &[&Lapse]) -> Option<Finding> {
     judge.field_finding(lapses, |_, unchecked| {

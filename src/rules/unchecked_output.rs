@@ -1,9 +1,30 @@
 //! `unchecked-output`: see `docs/rules/unchecked-output.md`.
 
+use super::lapse::{Lapse, Subject, Unchecked};
 use super::unchecked_state::observer;
-use super::unverified_effect::{mock_name, short_method};
+use super::unverified_effect::{is_logger_or_metric, mock_name, short_method};
 use super::{Finding, Judge};
-use crate::flow::{Lapse, Recipient, Subject};
+use crate::evidence::{Deed, Output, Recipient};
+use crate::flow::{Flow, View};
+use crate::project::Role;
+use crate::resolve::{ClassId, Type};
+
+/// A field of a data object that comes from the test's inputs, and that the test could read.
+pub fn judge(flow: &Flow<'_>, viewer: ClassId, deed: &Deed, output: &Output) -> Option<Subject> {
+    let (program, facts) = (&flow.program, deed.circumstances);
+    let of = |class: ClassId| flow.effects.class(program, class);
+    let is_data = program[output.class].role == Role::Production
+        && !of(output.class).has_callbacks
+        && !of(output.class).is_builder;
+    let is_construction = deed.entry.is_some_and(|class| of(class).is_builder);
+    let is_logged = matches!(&output.recipient, Recipient::Mock(call) if is_logger_or_metric(program, call));
+    if !is_data || is_construction || is_logged || facts.is_overwritten || facts.is_constant || facts.is_volatile {
+        return None;
+    }
+    let (observer, _) = flow.accessor(View { class: output.class, declared: Type::default(), viewer }, output.field)?;
+    let unchecked = Unchecked { field: output.field, receiver: output.variable.clone(), observers: vec![observer] };
+    Some(Subject::Output { unchecked, recipient: output.recipient.clone() })
+}
 
 pub fn check(judge: Judge<'_>, lapses: &[&Lapse]) -> Option<Finding> {
     judge.field_finding(lapses, |lapse, unchecked| {

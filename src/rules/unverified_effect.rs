@@ -1,7 +1,23 @@
 //! `unverified-effect`: see `docs/rules/unverified-effect.md`.
 
+use super::lapse::{Lapse, Subject};
 use super::{Detail, EffectDetail, Finding, Judge, Rule};
-use crate::flow::{Lapse, MockCall, Subject};
+use crate::evidence::MockCall;
+use crate::library::Role;
+use crate::resolve::Program;
+
+pub fn judge(program: &Program<'_>, call: &MockCall) -> Option<Subject> {
+    (!is_logger_or_metric(program, call)).then(|| Subject::Effect(call.clone()))
+}
+
+/// Whether a mock's method only logs or counts, be its type a library's or the project's own.
+pub fn is_logger_or_metric(program: &Program<'_>, call: &MockCall) -> bool {
+    let (owner, method) = call.method.rsplit_once('.').unwrap_or_default();
+    let simple = owner.rsplit(['.', '$']).next().unwrap_or_default();
+    program.library.method(owner, method).is_some_and(|facts| facts.role == Role::Ignore)
+        || simple == "Log"
+        || ["Logger", "Metric", "MeterRegistry", "Tracer", "Telemetry"].iter().any(|word| simple.contains(word))
+}
 
 pub fn check(judge: Judge<'_>, lapse: &Lapse) -> Option<Finding> {
     let Subject::Effect(call) = &lapse.subject else { return None };

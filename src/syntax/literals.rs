@@ -4,7 +4,6 @@ use super::ir::Literal;
 use crate::project::lexer::{self, Kind};
 
 /// The value of an annotation's argument, if its source text is one literal.
-#[allow(dead_code)]
 pub fn literal_in(source: &str) -> Option<Literal> {
     if let Some(number) = source.strip_prefix('-') {
         return match literal_in(number.trim_start())? {

@@ -6,7 +6,6 @@ mod expressions;
 mod generated;
 
 mod ir;
-pub mod lexical;
 mod literals;
 mod lombok;
 mod name;
@@ -18,7 +17,6 @@ mod statements;
 mod tree;
 
 pub use ir::*;
-#[allow(unused_imports)]
 pub use literals::literal_in;
 
 /// Lowers one file, or says why it cannot be.

@@ -1,21 +1,20 @@
 //! Replaces what source analysis guessed about a test with what its trace shows, while that is still fresh.
 
+mod deeds;
 mod freshness;
-mod lapses;
-mod observers;
 mod unreached;
+mod writers;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Case;
-use crate::flow::{Flow, Site, TestFacts};
+use super::{Case, Facts};
+use crate::evidence::{Doubt, Evidence, Reason, Site};
+use crate::flow::Flow;
 use crate::resolve::{ClassId, FieldId, FileId};
 use crate::trace::{Origin, Outcome, SiteKind, TestTrace, Trace};
 use freshness::Freshness;
-use observers::Writers;
-
-const INEXACT: &str = "the trace has only its coverage";
+use writers::Writers;
 
 /// What a trace adds that belongs to no one test.
 #[derive(Default)]
@@ -57,7 +56,7 @@ pub(super) fn overlay(flow: &Flow<'_>, trace: &Trace, cases: &mut [Case]) -> Ove
     let fresh: Vec<Option<&TestTrace>> = fresh.collect();
     cases.par_iter_mut().zip(&fresh).for_each(|(case, run)| {
         if let Some(run) = run {
-            case.facts = traced.facts(case, run);
+            case.facts = Facts::of(flow, case.class, false, traced.evidence(case, run));
         }
     });
     unreached::add(program, cases, &fresh);
@@ -88,16 +87,16 @@ impl<'a> Traced<'a> {
         tests.binary_search_by(|run| run.id.cmp(&case.test.id)).ok().map(|index| &tests[index])
     }
 
-    fn facts(&self, case: &mut Case, run: &TestTrace) -> TestFacts {
-        TestFacts {
-            lapses: run.events.iter().filter_map(|event| self.lapse(case, run, event)).collect(),
+    fn evidence(&self, case: &mut Case, run: &'a TestTrace) -> Evidence {
+        Evidence {
+            deeds: run.events.iter().filter_map(|event| self.deed(case, run, event)).collect(),
             noticed: self.noticed(run),
             // The trace does not say which assertion read which write.
-            checks: std::mem::take(&mut case.facts.checks),
-            unknown: run.inexact.as_ref().map(|_| INEXACT),
+            checks: std::mem::take(&mut case.facts.evidence.checks),
+            unseen: Vec::new(),
+            unknown: run.inexact.as_ref().map(|_| Doubt { reason: Reason::OnlyCoverage, place: None }),
             is_inadequate_by_the_letter: run.is_inadequate_by_the_letter,
             is_traced: true,
-            ..TestFacts::default()
         }
     }
 

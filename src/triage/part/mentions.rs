@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::syntax::lexical::{comment_length, quoted_length};
+use crate::project::lexer::{self, Kind};
 
 #[derive(Debug, Default)]
 pub struct Mentions<'a> {
@@ -33,32 +33,27 @@ struct Scanner<'a> {
 impl<'a> Mentions<'a> {
     /// `may_be_type` saves the work of recording every variable.
     pub fn of(text: &'a str, may_be_type: impl Fn(&str) -> bool) -> Self {
-        let (bytes, mut scanner, mut at, mut string_end) = (text.as_bytes(), Scanner::default(), 0, 0);
-        while let Some(&byte) = bytes.get(at) {
-            let rest = &bytes[at..];
+        let mut scanner = Scanner::default();
+        for token in lexer::code(text) {
             // Strings are read for names too, since annotations such as `@MethodSource` hold class names in them.
-            let in_code = at >= string_end;
-            at += match (byte, rest.get(1)) {
-                (b' ' | b'\n' | b'\r' | b'\t', _) => rest.iter().take_while(|byte| byte.is_ascii_whitespace()).count(),
-                _ if is_in_word(byte) => {
-                    let end = at + rest.iter().take_while(|&&byte| is_in_word(byte)).count();
-                    scanner.name(text, at, end, &may_be_type);
-                    if in_code {
-                        scanner.word(&text[at..end]);
-                    }
-                    end - at
+            let mut at = token.start;
+            for piece in token.text.split_inclusive(parts_words) {
+                let word = piece.trim_end_matches(parts_words);
+                if !word.is_empty() {
+                    scanner.name(text, at, at + word.len(), &may_be_type);
                 }
-                (b'/', Some(b'/' | b'*')) if in_code => comment_length(rest).unwrap_or(rest.len()),
-                _ => {
-                    scanner.chain = if byte == b'.' { (scanner.chain.0, scanner.chain.1, true) } else { (0, 0, false) };
-                    match byte {
-                        b'"' | b'\'' if in_code => string_end = at + quoted_length(rest),
-                        _ if in_code => scanner.mark(byte),
-                        _ => {}
-                    }
-                    1
+                match &piece[word.len()..] {
+                    "" => {}
+                    "." => scanner.chain.2 = true,
+                    _ => scanner.chain = (0, 0, false),
                 }
-            };
+                at += piece.len();
+            }
+            match token.kind {
+                Kind::Word => scanner.word(token.text),
+                Kind::Mark => scanner.mark(token.text.as_bytes()[0]),
+                _ => {}
+            }
         }
         scanner.found
     }
@@ -107,8 +102,8 @@ impl<'a> Scanner<'a> {
     }
 }
 
-fn is_in_word(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | 0x80..)
+fn parts_words(letter: char) -> bool {
+    letter.is_ascii() && !letter.is_ascii_alphanumeric() && !matches!(letter, '_' | '$')
 }
 
 #[cfg(test)]

@@ -2,4 +2,5 @@
 
 mod corpus;
 mod explain;
+mod modules;
 mod source_roots;

@@ -18,7 +18,7 @@ fn each_case_compiles_and_passes_without_the_statements_that_are_reported() {
         lay_out(&section, &project, "");
         let (claims, errors) = (claims(&project), referee.compile(project.root()));
         let mut fault = |text: String| faults.push(format!("{page}, {title}: {text}"));
-        errors.iter().filter(|_| !NOT_RUN.contains(&title.as_str())).cloned().for_each(&mut fault);
+        errors.iter().cloned().for_each(&mut fault);
         if claims.is_empty() || !errors.is_empty() || NOT_RUN.contains(&title.as_str()) {
             continue;
         }

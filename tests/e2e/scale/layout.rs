@@ -52,3 +52,23 @@ fn each_test_file_belongs_to_a_target() {
         }
     }
 }
+
+#[test]
+fn no_files_of_the_analysis_core_import_each_other_in_a_circle() {
+    for folder in ["ops", "domain", "effects", "interp", "models", "models/jdk", "harness"] {
+        let paths = fs::read_dir(repository().join("src").join(folder)).unwrap().map(|entry| entry.unwrap().path());
+        let files: Vec<(String, String)> = paths
+            .filter_map(|path| Some((path.file_stem()?.to_str()?.to_owned(), fs::read_to_string(&path).ok()?)))
+            .collect();
+        let mut graph = petgraph::graphmap::DiGraphMap::<&str, ()>::new();
+        for ((name, text), (other, _)) in files.iter().flat_map(|file| files.iter().map(move |other| (file, other))) {
+            let mut lists = text.split("use super::{").skip(1).filter_map(|rest| rest.split_once('}'));
+            let is_listed = lists.any(|(list, _)| list.split(',').any(|item| item.trim() == other));
+            if name != other && (is_listed || text.contains(&format!("super::{other}::"))) {
+                graph.add_edge(name, other, ());
+            }
+        }
+        let circles: Vec<_> = petgraph::algo::kosaraju_scc(&graph).into_iter().filter(|part| part.len() > 1).collect();
+        assert!(graph.edge_count() > 0 && circles.is_empty(), "{folder}: {circles:?}");
+    }
+}

@@ -1,0 +1,49 @@
+//! What a test may run when it cannot be followed.
+
+use crate::evidence::{Doubt, Evidence, Unseen};
+use crate::flow::{Test, TestClass};
+use crate::library::Mark;
+use crate::resolve::{FieldId, MethodId, Program};
+use crate::syntax::MethodKind;
+
+/// It may run and notice all that it can reach.
+pub fn evidence(program: &Program<'_>, class: &TestClass, test: &Test, doubt: Doubt) -> Evidence {
+    let fixtures = class.before.iter().chain(&class.after).map(|&(_, method)| method);
+    let mut unseen: Vec<Unseen> = fixtures.chain([test.method]).map(Unseen::Method).collect();
+    for &instance in &class.instances {
+        let declared =
+            program[instance].ancestors.iter().flat_map(|&ancestor| program[ancestor].methods.iter().copied());
+        unseen.extend(declared.filter(|&method| program[method].decl.kind != MethodKind::Method).map(Unseen::Method));
+        unseen.push(Unseen::Callbacks(instance));
+        let is_injected = |&field: &FieldId| {
+            let modifiers = &program[field].decl.modifiers;
+            !modifiers.annotations.is_empty() && !program.has_mark(program[field].class, modifiers, Mark::Mock)
+        };
+        let injected =
+            program.instance_fields(instance).filter(is_injected).filter_map(|field| program.field_type(field).class());
+        unseen.extend(injected.flat_map(|class| {
+            program.constructors(class).iter().copied().map(Unseen::Method).chain([Unseen::Instance(class)])
+        }));
+    }
+    unseen.extend(providers(program, class, test.method));
+    Evidence { unknown: Some(doubt), unseen, ..Evidence::default() }
+}
+
+/// The methods that may supply the arguments of a test or of its class.
+pub fn providers<'f>(
+    program: &'f Program<'_>,
+    class: &'f TestClass,
+    test: MethodId,
+) -> impl Iterator<Item = Unseen> + 'f {
+    let has_parameters = program[test].decl.arity > 0 || program.class_has_mark(class.class, Mark::Extension);
+    let methods =
+        class.instances.iter().filter(move |_| has_parameters).flat_map(|&instance| program.all_methods(instance));
+    let is_provider = move |&method: &MethodId| {
+        let decl = &program[method].decl;
+        decl.arity == 0
+            && !decl.returns_nothing()
+            && (decl.modifiers.is_static && program[test].decl.arity > 0
+                || program.method_has_mark(method, Mark::Callback))
+    };
+    methods.filter(is_provider).map(Unseen::Method)
+}

@@ -1,0 +1,68 @@
+//! Models of the JDK, assertion libraries, mocks, web clients and injection. A call that none of them knows is unseen.
+
+mod fluent;
+mod injection;
+mod jdk;
+mod matchers;
+mod mocking;
+mod mocks;
+mod oracles;
+mod reflection;
+mod stubs;
+mod things;
+mod web;
+
+pub use injection::{inject_fields, supplied};
+pub use jdk::items_of;
+pub use mocks::{Invocation, Mocks};
+
+use crate::domain::Value;
+use crate::interp::{Call, Host, Model, Outcome, Reply};
+use crate::library::Role;
+use things::{Thing, Things};
+
+/// The state of all models. Cloning it after the fixtures gives each test its start.
+#[derive(Clone, Default)]
+pub struct Models<'a> {
+    pub things: Things<'a>,
+    pub mocks: Mocks<'a>,
+    pub beans: injection::Beans<'a>,
+}
+
+impl<'a> Model<'a> for Models<'a> {
+    fn call(&self, host: &mut dyn Host<'a>, call: &Call<'a>) -> Outcome<'a, Reply<'a>> {
+        let (things, mocks) = (&self.things, &self.mocks);
+        if let Some(mock) = call.receiver.and_then(Value::object).and_then(|object| host.world[object].mock) {
+            return stubs::call_mock(host, things, mocks, mock as usize, call);
+        }
+        let role = match call.receiver.and_then(|receiver| things.of(host, receiver)) {
+            Some(Thing::Handle(handle)) => return mocking::call_handle(host, things, mocks, handle, call),
+            Some(Thing::Web(_)) => return web::call(host, things, mocks, &self.beans, call),
+            Some(Thing::Chain(_)) => call.role().or(Some(Role::Assert)),
+            _ if call.role().is_some_and(Role::is_oracle) => call.role(),
+            _ => match jdk::call(host, things, call)? {
+                Reply::Unmodelled => call.role(),
+                reply => return Ok(reply),
+            },
+        };
+        use Role::*;
+        match role {
+            None | Some(Pure | Volatile | Ignore | Write | Read | InvocationArgument) => Ok(Reply::Unmodelled),
+            Some(
+                Request | RequestPath | RequestDetail | BindControllers | Perform | Expect | StatusSuccess
+                | StatusRedirect | StatusOther | JsonPath | ResponseHeader | ResponseBody | Wrap | Remote,
+            ) => web::call(host, things, mocks, &self.beans, call),
+            Some(
+                role @ (Mock | Spy | StrictMock | Stub | AnswerValue | AnswerComputed | AnswerThrow | AnswerNothing
+                | AnswerFirstArgument | Lenient | Verify | ResetMock),
+            ) => mocking::call(host, things, mocks, role, None, call),
+            Some(role @ (MatchAny | MatchShallow | MatchEqual | MatchPredicate | MatchProperty | MatchDeep)) => {
+                matchers::make(host, things, role, call)
+            }
+            Some(role @ (Captor | Capture | Captured | AllCaptured)) => matchers::call_captor(host, things, role, call),
+            Some(Reflect) => reflection::call(host, call),
+            Some(role) if role.is_unfinished() || role == HoldMock => fluent::continue_chain(host, things, role, call),
+            Some(role) => oracles::call(host, things, mocks, role, call),
+        }
+    }
+}

@@ -1,0 +1,32 @@
+//! What a test may run unseen stays within the modules that it depends on.
+
+use crate::support::Scratch;
+
+/// The fields with a gap, when a feature file stands in a module with these dependencies.
+fn gaps(dependencies: &str) -> String {
+    let project = Scratch::empty();
+    project.write("pom.xml", "<project><modules><module>app</module><module>journeys</module></modules></project>");
+    project.write("app/pom.xml", "<project><artifactId>lamp-app</artifactId></project>");
+    project.write(
+        "app/src/main/java/Lamp.java",
+        "import org.springframework.web.bind.annotation.*;
+        @RestController class Lamp {
+            int switches;
+            @PostMapping(\"/on\") boolean on() { switches++; return true; }
+        }",
+    );
+    project.write(
+        "app/src/test/java/LampTest.java",
+        "class LampTest { @org.junit.jupiter.api.Test void on() { Lamp lamp = new Lamp(); assert lamp.on(); } }",
+    );
+    project.write("journeys/pom.xml", format!("<project><artifactId>journeys</artifactId>{dependencies}</project>"));
+    project.write("journeys/src/test/resources/on.feature", "Scenario: the lamp goes on");
+    project.run(&["check", "--format", "line"]).stdout
+}
+
+#[test]
+fn a_feature_file_hides_gaps_only_in_the_modules_that_it_can_load() {
+    assert!(gaps("").contains("Lamp.switches"));
+    let dependency = "<dependencies><dependency><artifactId>lamp-app</artifactId></dependency></dependencies>";
+    assert!(!gaps(dependency).contains("Lamp.switches"));
+}
