@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import monorepo
+import large_tree
 from commands import DOWNLOADS, MAVEN, REPOSITORY, Command, Usage, Words, build, compare, git, markdown_table, progress
 from subjects import POM, SUBJECTS, Subject, dependencies
 
@@ -83,29 +83,25 @@ def fix(bench: Bench) -> Iterator[Row]:
         yield bench.beside(subject.name, bench.assertgap(folder, "fix", "--dry-run"), "mvn test", maven_test(folder))
 
 
-def million(bench: Bench) -> Iterator[Row]:
-    folder = monorepo.tree(10)
-    parse = Command([bench.helper("parse-only"), "."], folder, cores=2)
-    yield bench.beside(f"{monorepo.lines(folder):,} lines", bench.cold_check(folder, 2), "tree-sitter alone", parse)
+def large(bench: Bench) -> Iterator[Row]:
+    folder = large_tree.folder()
+    case, ours = f"{large_tree.lines(folder):,} lines", bench.cold_check(folder, 2)
+    yield bench.beside(case, ours, "PMD 7.20", Command(pmd(), folder, cores=2))
+    yield bench.beside(case, ours, "tree-sitter alone", Command([bench.helper("parse-only"), "."], folder, cores=2))
 
 
 def cores(bench: Bench) -> Iterator[Row]:
-    folder = monorepo.tree(10)
+    folder = large_tree.folder()
     yield bench.beside("one core", bench.cold_check(folder, 1), "two cores", bench.cold_check(folder, 2))
 
 
-def growth(bench: Bench) -> Iterator[Row]:
-    large, small = monorepo.tree(10), monorepo.tree(1)
-    yield bench.beside("ten copies", bench.cold_check(large, 2), "one copy", bench.cold_check(small, 2))
-
-
 def staged(bench: Bench) -> Iterator[Row]:
-    folder = monorepo.tree(10)
-    monorepo.stage_one_edit(folder)
+    folder = large_tree.folder()
+    large_tree.stage_one_edit(folder)
     # The hook runs after the cold check, as it would in a working copy: any cache is warm.
     hook = replace(bench.assertgap(folder, "check", "--staged"), cores=2)
     cold, ours = compare([bench.cold_check(folder, 2), hook], bench.runs)
-    if "addsOnly" not in ours.output:
+    if "makesOnly" not in ours.output:
         sys.exit("check --staged missed the edited test")
     yield Row("one edited test", ours, "cold check", cold)
 
@@ -130,8 +126,7 @@ def study(bench: Bench) -> Iterator[Row]:
 
 
 BENCHMARKS: dict[str, Callable[[Bench], Iterator[Row]]] = {
-    benchmark.__name__: benchmark
-    for benchmark in [check, trace, marathon, fix, million, cores, growth, staged, reduce, study]
+    benchmark.__name__: benchmark for benchmark in [check, trace, marathon, fix, large, cores, staged, reduce, study]
 }
 
 

@@ -62,8 +62,8 @@ class Subject:
             folder.mkdir(parents=True)
             (folder / "pom.xml").write_text(self._pom())
             (folder / "local.hosts").write_text("127.0.0.1 localhost\n")
-            self._extract(folder, "sources", "main", [])
-            self._extract(folder, "test-sources", "test", self.omit)
+            extract(self.artifact, folder, "main")
+            extract(self.artifact, folder, "test", self.omit)
             # In a repository of its own, the project is out of reach of the rule that ignores the downloads.
             git(folder, "init")
             stamp.write_text(recipe)
@@ -78,22 +78,6 @@ class Subject:
             Command([tool, "trace"], folder).run()
         return folder
 
-    def _extract(self, folder: Path, classifier: str, source_set: str, omit: Sequence[str]) -> None:
-        jars = folder / "target" / classifier
-        wanted = f"-Dartifact={self.artifact}:jar:{classifier}"
-        Command([*MAVEN, "dependency:copy", wanted, f"-DoutputDirectory={jars}"], folder).run()
-        unwanted = ["*/", "META-INF/MANIFEST.MF", "META-INF/maven/*", "*module-info.java", *omit]
-        with zipfile.ZipFile(next(jars.iterdir())) as jar:
-            for name in jar.namelist():
-                if any(fnmatchcase(name, pattern) for pattern in unwanted):
-                    continue
-                is_java = name.endswith(".java")
-                file = Path(jar.extract(name, folder / "src" / source_set / ("java" if is_java else "resources")))
-                if is_java and source_set == "test":
-                    # PIT passes over a JUnit 3 class that has a suite(), and would then run fewer tests than Maven.
-                    file.write_bytes(file.read_bytes().replace(b" Test suite()", b" Test ignoredSuite()"))
-        shutil.rmtree(jars)
-
     def _pom(self) -> str:
         uses_jupiter = any("jupiter" in library for library in self.test_libraries)
         rest = BUILD.format(
@@ -103,6 +87,25 @@ class Subject:
             pit_plugins=dependencies(["org.pitest:pitest-junit5-plugin:1.2.3"] if uses_jupiter else []),
         )
         return POM.format(name=self.name, rest=rest)
+
+
+def extract(artifact: str, folder: Path, source_set: str, omit: Sequence[str] = ()) -> None:
+    """Unpacks the artifact's jar of `main` or `test` sources into the project."""
+    classifier = "test-sources" if source_set == "test" else "sources"
+    jars = folder / "target" / classifier
+    wanted = f"-Dartifact={artifact}:jar:{classifier}"
+    Command([*MAVEN, "dependency:copy", wanted, f"-DoutputDirectory={jars}"], folder).run()
+    unwanted = ["*/", "META-INF/MANIFEST.MF", "META-INF/maven/*", "*module-info.java", *omit]
+    with zipfile.ZipFile(next(jars.iterdir())) as jar:
+        for name in jar.namelist():
+            if any(fnmatchcase(name, pattern) for pattern in unwanted):
+                continue
+            is_java = name.endswith(".java")
+            file = Path(jar.extract(name, folder / "src" / source_set / ("java" if is_java else "resources")))
+            if is_java and source_set == "test":
+                # PIT passes over a JUnit 3 class that has a suite(), and would then run fewer tests than Maven.
+                file.write_bytes(file.read_bytes().replace(b" Test suite()", b" Test ignoredSuite()"))
+    shutil.rmtree(jars)
 
 
 def dependencies(libraries: Sequence[str], scope: str = "compile") -> str:
