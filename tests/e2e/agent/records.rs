@@ -13,7 +13,8 @@ configuration=$(echo "$_JAVA_OPTIONS" | sed 's/.*\.jar=\([^'"'"']*\).*/\1/')
 journal=$(dirname "$configuration")/journal
 records=$(awk -F '\t' '$1 == "out" { print $2 }' "$configuration")
 "#;
-const RECORD: &str = r#"mvn -q test && cp -R "$journal" journal && cat "$records"/*.records > records"#;
+/// Otherwise Mockito attaches through another JVM, whose records would be mixed in.
+const RECORD: &str = r#"mvn -q test -DargLine=-Djdk.attach.allowAttachSelf=true && cp -R "$journal" journal && cat "$records"/*.records > records"#;
 const REPLAY: &str = r#"cp journal/* "$journal" && cp records "$records/jvm.records""#;
 
 fn leaves<'a>(value: &'a mut Value, found: &mut Vec<&'a mut Value>) {
