@@ -19,7 +19,8 @@ pub const MAX_DEPTH: usize = 100;
 pub fn invoke<'a>(host: &mut impl Host<'a>, method: MethodId, this: Option<ObjectId>, call: &Call<'a>) -> Outcome<'a> {
     let code = host.code(method);
     match code.gets.zip(this) {
-        _ if host.world.entry.is_none() && !host.program.is_test_code(method) => {
+        // Nothing calls a static initializer, which has a limit of its own.
+        _ if host.world.entry.is_none() && !host.program.is_test_code(method) && !host.stack.is_empty() => {
             run_within_limit(host, method, this, call)
         }
         // A third of all calls are of a plain getter, which needs no frame.

@@ -7,7 +7,7 @@ use super::host::Host;
 use super::log::Phase;
 use super::state::{Fuel, State};
 use super::unseen::is_changeable;
-use crate::domain::{Data, Origin, Shape, Value};
+use crate::domain::{Body, Data, Instance, Origin, Shape, Value};
 use crate::evidence::{Reason, Unseen};
 use crate::library::Kind;
 use crate::resolve::{FieldId, MethodId, Program};
@@ -57,13 +57,25 @@ fn initialize<'a>(host: &mut impl Host<'a>, field: FieldId) -> Outcome<'a> {
         if is_known && keeps_value(&field) && !(host.statics.may_have_changed && is_changeable(host, field)) {
             adopt(host, field);
         } else {
-            let unknown =
-                Value::default().converted(program.field_type(field).primitive()).with_origin(Origin::FOREIGN);
+            let unknown = stand_in(host, field);
             host.statics.values.insert(field, unknown).into_iter().for_each(|old| host.world.escape(old));
             host.log.unseen.extend(code.iter().copied().map(Unseen::Method));
         }
     }
     Ok(host.statics.values[&field])
+}
+
+/// The value of a field whose initializer was not followed. An enum constant is still itself, whatever it holds.
+fn stand_in<'a>(state: &mut State<'a>, field: FieldId) -> Value<'a> {
+    let (program, ty) = (state.program, state.program.field_type(field));
+    if !program[field].decl.is_enum_constant || program[program[field].class].descendants.len() > 1 {
+        return Value::default().converted(ty.primitive()).with_origin(Origin::FOREIGN);
+    }
+    let instance = Instance { constant: Some(field), ..Instance::default() };
+    let constant = state.world.allocate(ty, Body::Instance(instance.into()));
+    (state.world[constant].born, state.world[constant].is_static) = (0, true);
+    state.world.escape(constant.into());
+    constant.into()
 }
 
 /// Lombok declares a logger, and gives it no initializer here.
