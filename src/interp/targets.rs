@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::call::Call;
 use super::state::State;
+use crate::domain::Data;
 use crate::resolve::{Choice, ClassId, MethodId, Type};
 
 pub type Methods = SmallVec<[MethodId; 4]>;
@@ -70,7 +71,12 @@ pub fn choose<'a>(state: &State<'a>, candidates: &[MethodId], call: &Call<'a>) -
         _ => None,
     };
     candidates.first()?;
-    by(&|index| argument_type(state, call, index)).or_else(|| by(&|index| state.runtime_type(call.arguments[index])))
+    // A null fits every overload, and does not say which the compiler chose.
+    let of_value = |index: usize| match call.arguments[index].data {
+        Data::Null => Type::default(),
+        _ => state.runtime_type(call.arguments[index]),
+    };
+    by(&|index| static_type(call, index).unwrap_or_else(|| of_value(index))).or_else(|| by(&of_value))
 }
 
 pub fn argument_type<'a>(state: &State<'a>, call: &Call<'a>, index: usize) -> Type {

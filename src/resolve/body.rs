@@ -1,7 +1,7 @@
 //! Gives each node of a method its static type and its meaning.
 
 use super::*;
-use crate::syntax::{Code, Literal, NodeId, Operator, TypeName, Unary};
+use crate::syntax::{Code, Literal, Modifiers, NodeId, Operator, TypeName, Unary, Visibility};
 
 pub struct Resolved {
     pub locals: Vec<Type>,
@@ -141,7 +141,8 @@ impl Resolver<'_, '_> {
     fn name(&self, name: Name) -> (Type, Meaning) {
         let program = self.program;
         for class in program.enclosing(self.class) {
-            if let Some(field) = program.field(class, name) {
+            let is_member = |&field: &FieldId| is_member(class, program[field].class, &program[field].decl.modifiers);
+            if let Some(field) = program.field(class, name).filter(is_member) {
                 return self.field(field, Some(class));
             }
         }
@@ -254,4 +255,9 @@ fn promoted(left: Type, right: Type) -> Type {
         (Some(left), Some(right)) => left.max(right).max(Primitive::Int).into(),
         _ => Type::default(),
     }
+}
+
+/// A class does not inherit what is private, so a plain name passes over that to the code around the class.
+pub(super) fn is_member(class: ClassId, declaring: ClassId, modifiers: &Modifiers) -> bool {
+    declaring == class || modifiers.visibility != Visibility::Private
 }

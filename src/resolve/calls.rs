@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::body::Resolver;
+use super::body::{Resolver, is_member};
 use super::*;
 use crate::library::{Kind, MethodFacts, Role as Does};
 use crate::syntax::{NodeId, TypeName};
@@ -37,7 +37,12 @@ impl Resolver<'_, '_> {
             Some(receiver) => self.member(receiver, name, types.as_deref()),
             None => self.unqualified(name, types.as_deref()),
         };
-        (self.result_type(&callee, name, target), Meaning::Call(Box::new(callee)))
+        let returns_its_argument =
+            name.starts_with("requireNonNull") && callee.owner.is_some_and(|owner| owner == "java.util.Objects");
+        let given = types
+            .and_then(|types| types.first().copied())
+            .filter(|ty| returns_its_argument && ty.primitive().is_none());
+        (given.unwrap_or_else(|| self.result_type(&callee, name, target)), Meaning::Call(Box::new(callee)))
     }
 
     pub fn creation(&self, written: Name, arguments: &[NodeId], body: Option<u32>) -> (Type, Meaning) {
@@ -86,7 +91,9 @@ impl Resolver<'_, '_> {
     fn unqualified(&self, name: Name, arguments: Option<&[Type]>) -> Callee {
         let program = self.program;
         for class in program.enclosing(self.class) {
-            let own = self.among(class, &program.methods_named(class, name), arguments);
+            let mut named = program.methods_named(class, name);
+            named.retain(|&mut method| is_member(class, program[method].class, &program[method].decl.modifiers));
+            let own = self.among(class, &named, arguments);
             if let Some(callee) = own.or_else(|| {
                 self.inherited(class, name)
                     .filter(|callee| callee.owner.is_some_and(|owner| program.library.declares(&owner, &name)))
