@@ -18,6 +18,10 @@ use crate::syntax::NEW;
 /// For a test's body and teardown, shared by its rows, and again for its fixtures.
 const FUEL: Fuel = Fuel { exact: 60_000, doubtful: 8_000, too_long: None };
 
+/// The tests of a class are alike, so after this many in a row were too long, the next gets only a short trial.
+const LONG_TESTS_BEFORE_A_TRIAL: u32 = 2;
+const TRIAL_FUEL: Fuel = Fuel { exact: FUEL.exact / 8, doubtful: FUEL.doubtful / 8, ..FUEL };
+
 /// A test class whose fixtures have run.
 pub struct Runner<'a, 'c> {
     class: &'c TestClass,
@@ -25,6 +29,7 @@ pub struct Runner<'a, 'c> {
     models: Models<'a>,
     /// The static fields that the last test was the first to use.
     new_statics: Vec<FieldId>,
+    long_tests_in_a_row: u32,
 }
 
 impl<'a, 'c> Runner<'a, 'c> {
@@ -53,12 +58,13 @@ impl<'a, 'c> Runner<'a, 'c> {
             .try_for_each(|&instance| instantiate(&mut host, &models, instance))
             .and_then(|()| run_fixtures(&mut host, class, &class.before));
         ended.map_err(|jump| doubt_of(&host, jump))?;
-        Ok(Self { class, state: host.state, models, new_statics: Vec::new() })
+        Ok(Self { class, state: host.state, models, new_statics: Vec::new(), long_tests_in_a_row: 0 })
     }
 
     pub fn run(&mut self, test: &Test) -> Result<Evidence, Doubt> {
         self.keep_statics();
-        let (mut evidence, mut fuel) = (Evidence::default(), FUEL);
+        let (mut evidence, long_before) = (Evidence::default(), self.long_tests_in_a_row);
+        let mut fuel = if long_before < LONG_TESTS_BEFORE_A_TRIAL { FUEL } else { TRIAL_FUEL };
         let provided = self.provide(test);
         let (start, models) =
             provided.as_ref().map_or((&self.state, &self.models), |(state, models, _)| (state, models));
@@ -70,6 +76,8 @@ impl<'a, 'c> Runner<'a, 'c> {
             host.fuel = fuel;
             let ended = invocation(&mut host, self.class, test, &row);
             fuel = host.fuel;
+            let was_long = fuel.too_long.is_some() || matches!(ended, Err(Jump::Stop(Reason::TooLong)));
+            self.long_tests_in_a_row = if was_long { long_before + 1 } else { 0 };
             self.new_statics = host.statics.initialized[self.state.statics.initialized.len()..].to_vec();
             let locals = ended.map_err(|jump| doubt_of(&host, jump))?;
             evidence.absorb(conclude(host.state, &models.mocks, test.method, &locals));

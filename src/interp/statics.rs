@@ -93,15 +93,20 @@ fn initializers(program: &Program<'_>, field: FieldId) -> (Vec<FieldId>, Vec<Met
             && matches!(decl.nodes.last().map(|node| &node.code), Some(Code::Block(_)))
     };
     let blocks: Vec<MethodId> = class.methods.iter().copied().filter(is_block).collect();
+    let sets_up_constants = blocks.iter().any(|&block| may_change_constants(program, block));
     let is_filled = |&field: &FieldId| {
         let mentions = |&block: &MethodId| {
             program[block].decl.numbered_nodes().any(|(node, _)| program.resolved(block).field(node) == Some(field))
         };
         let decl = &program[field].decl;
-        decl.modifiers.is_static
-            && !decl.is_enum_constant
-            && !blocks.is_empty()
-            && (decl.initializer.is_none() || blocks.iter().any(mentions))
+        match decl.is_enum_constant {
+            true => sets_up_constants,
+            false => {
+                decl.modifiers.is_static
+                    && !blocks.is_empty()
+                    && (decl.initializer.is_none() || blocks.iter().any(mentions))
+            }
+        }
     };
     let (fields, blocks) = match is_filled(&field) {
         true => (class.fields.iter().copied().filter(is_filled).collect(), &blocks[..]),
@@ -111,6 +116,19 @@ fn initializers(program: &Program<'_>, field: FieldId) -> (Vec<FieldId>, Vec<Met
         fields.iter().filter_map(|&field| program[field].initializer).chain(blocks.iter().copied()).collect();
     code.sort_unstable();
     (fields, code)
+}
+
+/// Whether a static block assigns an object's field, or calls a method of its class that returns nothing.
+fn may_change_constants(program: &Program<'_>, block: MethodId) -> bool {
+    let resolved = program.resolved(block);
+    program[block].decl.numbered_nodes().any(|(id, node)| match node.code {
+        Code::Assign { target, .. } => {
+            resolved.field(target).is_some_and(|field| !program[field].decl.modifiers.is_static)
+        }
+        _ => resolved.callee(id).and_then(|callee| callee.method).is_some_and(|method| {
+            program[method].class == program[block].class && program[method].decl.returns_nothing()
+        }),
+    })
 }
 
 /// Runs initializers apart from whatever is going on now, and says whether they could be followed.

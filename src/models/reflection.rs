@@ -29,7 +29,9 @@ pub fn call<'a>(host: &mut dyn Host<'a>, call: &Call<'a>) -> Outcome<'a, Reply<'
         ("forName", ..) => {
             let is_named = |&class: &ClassId| {
                 target.text().is_some_and(|name| {
-                    name.ends_with(program[class].decl.name.as_str()) && program.binary_name(class) == name
+                    name.ends_with(program[class].decl.name.as_str())
+                        && name.starts_with(program[program[class].file].package.as_str())
+                        && program.binary_name(class) == name
                 })
             };
             host.log.unseen.extend(program.class_ids().filter(is_named).map(Unseen::Class));
