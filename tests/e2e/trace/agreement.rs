@@ -70,16 +70,20 @@ fn reports_outweigh_the_agent() {
 
 #[test]
 fn a_class_that_cannot_be_instrumented_makes_nothing_blind() {
-    let project = Scratch::corpus("builds/small");
-    // Its pool of constants has no room for those of the agent.
-    let constants: String = (0..32_745).map(|n| format!("static final String c{n} = \"c{n}\";\n")).collect();
-    let check = "static void check(Counter it) { org.junit.Assert.assertEquals(1, it.changes()); }";
-    project.write("src/test/java/shop/Full.java", format!("package shop; class Full {{ {check} {constants} }}"));
-    let test = "src/test/java/shop/AddTest.java";
-    project.write(test, project.read(test).replace("counter.add(2);", "counter.add(2); Full.check(counter);"));
-    let run = expect(0, &mut brisk(&project, &["trace", "--", "mvn", "test", "-Dtest=AddTest"]));
-    assert!(run.stderr.contains("plain coverage, since shop.Full could not be instrumented"), "{run:#?}");
-    assert_eq!(file(&project.json(&["coverage"]), "Counter.java")["blind"], json!([]));
+    // Its pool of constants has room only for those of plain coverage, or not even for those.
+    for (count, cause) in
+        [(32_745, "it runs a method that is too large"), (32_749, "shop.Full could not be instrumented")]
+    {
+        let project = Scratch::corpus("builds/small");
+        let constants: String = (0..count).map(|n| format!("static final String c{n} = \"c{n}\";\n")).collect();
+        let check = "static void check(Counter it) { org.junit.Assert.assertEquals(1, it.changes()); }";
+        project.write("src/test/java/shop/Full.java", format!("package shop; class Full {{ {check} {constants} }}"));
+        let test = "src/test/java/shop/AddTest.java";
+        project.write(test, project.read(test).replace("counter.add(2);", "counter.add(2); Full.check(counter);"));
+        let run = expect(0, &mut brisk(&project, &["trace", "--", "mvn", "test", "-Dtest=AddTest"]));
+        assert!(run.stderr.contains(&format!("plain coverage, since {cause}")), "{run:#?}");
+        assert_eq!(file(&project.json(&["coverage"]), "Counter.java")["blind"], json!([]));
+    }
 }
 
 #[test]

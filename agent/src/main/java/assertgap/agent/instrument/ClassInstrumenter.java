@@ -111,6 +111,8 @@ public final class ClassInstrumenter {
             }
         }
         ClassWriter writer = new ClassWriter(reader, ClassWriter.COMPUTE_MAXS);
+        // ASM's limits guard against hostile classes, and a large class of the project's own passes them.
+        writer.setComputeLimits(Integer.MAX_VALUE, Long.MAX_VALUE);
         type.accept(writer);
         byte[] bytes = writer.toByteArray();
         Program.add(owner);
