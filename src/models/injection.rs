@@ -83,7 +83,12 @@ pub fn bean<'a>(host: &mut dyn Host<'a>, mocks: &Mocks<'a>, beans: &Beans<'a>, t
     let heirs = || ty.class().into_iter().flat_map(|class| program[class].descendants.iter().copied());
     let components: Vec<ClassId> =
         heirs().filter(|&heir| program[heir].is_concrete() && program.class_has_mark(heir, Mark::Component)).collect();
-    let [class] = components[..] else {
+    // A framework implements an interface that it is told about, as Feign does. The project's class is then a fallback.
+    let is_generated = ty.class().is_some_and(|class| {
+        program[class].is_interface()
+            && program[class].decl.modifiers.annotations.iter().any(|annotation| !annotation.arguments.is_empty())
+    });
+    let (&[class], false) = (&components[..], is_generated) else {
         host.log.unseen.extend(heirs().map(Unseen::Instance));
         return Ok(supplied(ty).becoming(Data::Present));
     };

@@ -39,7 +39,8 @@ impl<'a> Model<'a> for Models<'a> {
             Some(Thing::Handle(handle)) => return mocking::call_handle(host, things, mocks, handle, call),
             Some(Thing::Web(_)) => return web::call(host, things, mocks, &self.beans, call),
             Some(Thing::Chain(_)) => call.role().or(Some(Role::Assert)),
-            _ if call.role().is_some_and(Role::is_oracle) => call.role(),
+            // In production code an assertion, such as Spring's, is a guard.
+            _ if call.role().is_some_and(Role::is_oracle) && !host.in_production() => call.role(),
             _ => match jdk::call(host, things, call)? {
                 Reply::Unmodelled => call.role(),
                 reply => return Ok(reply),
