@@ -70,8 +70,7 @@ pub fn edges<'n>(
     let resolved = program.resolved(method);
     let mut found = Vec::new();
     let initializers = |class: ClassId, is_static: bool| {
-        let methods = program[class].ancestors.iter().flat_map(|&ancestor| program[ancestor].methods.iter().copied());
-        methods.filter(move |&method| {
+        program.all_code(class).filter(move |&method| {
             let decl = &program[method].decl;
             decl.modifiers.is_static == is_static
                 && (decl.kind == MethodKind::Initializer || decl.kind == MethodKind::Constructor && decl.arity == 0)

@@ -103,9 +103,6 @@ impl Search<'_> {
 
     fn expand(&mut self, root: Unseen) {
         let program = self.program;
-        let declared = |class: ClassId| {
-            program[class].ancestors.iter().flat_map(|&ancestor| program[ancestor].methods.iter().copied())
-        };
         match root {
             Unseen::Method(method) => self.call(method),
             Unseen::Named(name) => self.run(self.named.get(&name).cloned().unwrap_or_default()),
@@ -120,7 +117,7 @@ impl Search<'_> {
             }
             Unseen::Class(class) => {
                 self.add(Unseen::Instance(class));
-                self.run(declared(class));
+                self.run(program.all_code(class));
             }
             Unseen::Bean(class) => {
                 self.add(Unseen::Instance(class));
@@ -132,7 +129,7 @@ impl Search<'_> {
                     let decl = &program[method].decl;
                     decl.modifiers.visibility != Visibility::Private || decl.kind != MethodKind::Method
                 };
-                self.run(declared(class).filter(is_open));
+                self.run(program.all_code(class).filter(is_open));
             }
             Unseen::Reflection(arity) => {
                 self.reflection.push(arity);

@@ -185,9 +185,7 @@ fn methods_of(program: &Program<'_>, instances: &[ClassId], helper: Helper) -> M
     let mut methods: Methods = match helper {
         Helper::Method(method) => targets(method),
         Helper::Named(class, name) => program.methods_named(class, name).into_iter().flat_map(targets).collect(),
-        Helper::Class(class) => {
-            program[class].ancestors.iter().flat_map(|&ancestor| program[ancestor].methods.iter().copied()).collect()
-        }
+        Helper::Class(class) => program.all_code(class).collect(),
     };
     methods.retain(|&mut method| program.is_test_code(method));
     methods

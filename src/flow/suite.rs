@@ -219,8 +219,7 @@ fn has_strict_stubs(program: &Program<'_>, class: ClassId) -> bool {
 /// Mockito's rules only warn of an unused stub, unless they are given a strictness.
 fn has_a_strict_rule(program: &Program<'_>, class: ClassId) -> bool {
     let has_rule = |field: FieldId| program.has_mark(program[field].class, &program[field].decl.modifiers, Mark::Rule);
-    let methods = program[class].ancestors.iter().flat_map(|&ancestor| &program[ancestor].methods);
-    let mut code = methods.flat_map(|&method| &program[method].decl.nodes).map(|node| &node.code);
+    let mut code = program.all_code(class).flat_map(|method| &program[method].decl.nodes).map(|node| &node.code);
     program.all_fields(class).any(has_rule)
         && code.any(|code| matches!(code, Code::Name(name) | Code::Select { name, .. } if name == "STRICT_STUBS"))
 }

@@ -4,16 +4,13 @@ use crate::evidence::{Doubt, Evidence, Unseen};
 use crate::flow::{Test, TestClass};
 use crate::library::Mark;
 use crate::resolve::{FieldId, MethodId, Program};
-use crate::syntax::MethodKind;
 
 /// It may run and notice all that it can reach.
 pub fn evidence(program: &Program<'_>, class: &TestClass, test: &Test, doubt: Doubt) -> Evidence {
     let fixtures = class.before.iter().chain(&class.after).map(|&(_, method)| method);
     let mut unseen: Vec<Unseen> = fixtures.chain([test.method]).map(Unseen::Method).collect();
     for &instance in &class.instances {
-        let declared =
-            program[instance].ancestors.iter().flat_map(|&ancestor| program[ancestor].methods.iter().copied());
-        unseen.extend(declared.filter(|&method| program[method].decl.kind != MethodKind::Method).map(Unseen::Method));
+        unseen.extend(program.constructing_code(instance).map(Unseen::Method));
         unseen.push(Unseen::Callbacks(instance));
         let is_injected = |&field: &FieldId| {
             let modifiers = &program[field].decl.modifiers;

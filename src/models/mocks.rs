@@ -7,7 +7,7 @@ use crate::domain::{Body, ObjectId, Origin, Use, Value, WriteId};
 use crate::evidence::Unseen;
 use crate::interp::{Arguments, Call, State};
 use crate::resolve::{MethodId, Place, Type};
-use crate::syntax::{MethodKind, Name};
+use crate::syntax::Name;
 
 #[derive(Clone, Default)]
 pub struct Mocks<'a> {
@@ -88,9 +88,7 @@ impl<'a> Message<'a> {
 pub fn may_be_real(state: &mut State<'_>, ty: Type) {
     let program = state.program;
     if let Some(class) = ty.class() {
-        let declared = program[class].ancestors.iter().flat_map(|&ancestor| program[ancestor].methods.iter().copied());
-        let constructing = declared.filter(|&method| program[method].decl.kind != MethodKind::Method);
-        state.log.unseen.extend(constructing.map(Unseen::Method).chain([Unseen::Callbacks(class)]));
+        state.log.unseen.extend(program.constructing_code(class).map(Unseen::Method).chain([Unseen::Callbacks(class)]));
     }
 }
 

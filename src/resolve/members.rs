@@ -63,10 +63,19 @@ impl Program<'_> {
         found
     }
 
+    /// The methods, constructors and initializers of a class and of its ancestors, nearest first.
+    pub fn all_code(&self, class: ClassId) -> impl Iterator<Item = MethodId> {
+        self[class].ancestors.iter().flat_map(|&ancestor| self[ancestor].methods.iter().copied())
+    }
+
+    /// The constructors and initializers among those.
+    pub fn constructing_code(&self, class: ClassId) -> impl Iterator<Item = MethodId> {
+        self.all_code(class).filter(|&method| self[method].decl.kind != MethodKind::Method)
+    }
+
     /// Every method that a class declares or inherits, overridden ones too, nearest first.
     pub fn all_methods(&self, class: ClassId) -> impl Iterator<Item = MethodId> {
-        let declared = self[class].ancestors.iter().flat_map(|&ancestor| self[ancestor].methods.iter().copied());
-        declared.filter(|&method| self[method].decl.kind == MethodKind::Method)
+        self.all_code(class).filter(|&method| self[method].decl.kind == MethodKind::Method)
     }
 
     /// The methods that an instance of the class really has.
