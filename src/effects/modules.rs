@@ -32,10 +32,13 @@ impl<'p> Modules<'p> {
                     .into_iter()
                     .for_each(|name| by_name.entry(name).or_default().push(module));
             }
+            let mut named_in: BTreeMap<&Path, Vec<String>> = BTreeMap::new();
             for module in modules {
-                let named = Path::new(module).ancestors().flat_map(|folder| dependencies(&project.root.join(folder)));
-                for &used in named.filter_map(|name| by_name.get(&name)).flatten() {
-                    graph.add_edge(module, used, ());
+                for folder in Path::new(module).ancestors() {
+                    let named = named_in.entry(folder).or_insert_with(|| dependencies(&project.root.join(folder)));
+                    for &used in named.iter().filter_map(|name| by_name.get(name)).flatten() {
+                        graph.add_edge(module, used, ());
+                    }
                 }
             }
         }
