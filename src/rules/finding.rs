@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::ops::Range;
 
+use super::Rule;
 use crate::project::Skipped;
 
 #[derive(Debug, Clone, Default)]
@@ -108,60 +109,4 @@ pub struct EffectDetail {
     pub method: String,
     /// The test's name for the mock.
     pub mock: Option<String>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Rule {
-    NoAssertion,
-    VacuousAssertion,
-    UncheckedState,
-    UnchangedState,
-    UncheckedOutput,
-    UnverifiedEffect,
-    UnusedSuppression,
-}
-
-impl Rule {
-    pub const ALL: [Self; 7] = [
-        Self::NoAssertion,
-        Self::VacuousAssertion,
-        Self::UncheckedState,
-        Self::UnchangedState,
-        Self::UncheckedOutput,
-        Self::UnverifiedEffect,
-        Self::UnusedSuppression,
-    ];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::NoAssertion => "no-assertion",
-            Self::VacuousAssertion => "vacuous-assertion",
-            Self::UncheckedState => "unchecked-state",
-            Self::UnchangedState => "unchanged-state",
-            Self::UncheckedOutput => "unchecked-output",
-            Self::UnverifiedEffect => "unverified-effect",
-            Self::UnusedSuppression => "unused-suppression",
-        }
-    }
-
-    /// The page that `explain` prints, in Markdown: a title, a one-line summary, and then the lesson.
-    pub fn page(self) -> &'static str {
-        match self {
-            Self::NoAssertion => include_str!("../../docs/rules/no-assertion.md"),
-            Self::VacuousAssertion => include_str!("../../docs/rules/vacuous-assertion.md"),
-            Self::UncheckedState => include_str!("../../docs/rules/unchecked-state.md"),
-            Self::UnchangedState => include_str!("../../docs/rules/unchanged-state.md"),
-            Self::UncheckedOutput => include_str!("../../docs/rules/unchecked-output.md"),
-            Self::UnverifiedEffect => include_str!("../../docs/rules/unverified-effect.md"),
-            Self::UnusedSuppression => include_str!("../../docs/rules/unused-suppression.md"),
-        }
-    }
-
-    pub fn summary(self) -> &'static str {
-        self.page().lines().nth(2).unwrap_or_default()
-    }
-
-    pub fn from_name(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|rule| rule.name() == name)
-    }
 }

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use super::finding::*;
 use super::lapse::{Lapse, Subject, Unchecked};
 use super::{
-    Case, Scope, no_assertion, unchanged_state, unchecked_output, unchecked_state, unverified_effect, vacuous_assertion,
+    Case, Rule, Scope, no_assertion, unchanged_state, unchecked_output, unchecked_state, unverified_effect,
+    vacuous_assertion,
 };
 use crate::resolve::{FieldId, Place, Program};
 use crate::syntax::Span;

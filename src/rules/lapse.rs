@@ -1,6 +1,6 @@
 //! A deed that a rule holds against its test.
 
-use super::finding::Rule;
+use super::Rule;
 use crate::evidence::{MockCall, Recipient, Site};
 use crate::resolve::{FieldId, Place, Program};
 

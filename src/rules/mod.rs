@@ -9,6 +9,7 @@ mod graph;
 mod guards;
 mod judge;
 mod lapse;
+mod list;
 mod no_assertion;
 mod traced;
 mod unchanged_state;
@@ -21,6 +22,7 @@ pub use analysis::Analysis;
 use case::{Case, Facts};
 pub use finding::*;
 use judge::Judge;
+pub use list::Rule;
 
 /// Which unchecked writes, outputs and effects a report holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

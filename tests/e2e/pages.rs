@@ -13,15 +13,6 @@ const IMPORTS: &str = "package demo; import java.util.*; import java.util.functi
 const TEST_IMPORTS: &str = "import org.junit.jupiter.api.*; import org.junit.jupiter.api.extension.*; \
     import org.mockito.*; import org.mockito.junit.jupiter.*; import static org.mockito.Mockito.*; \
     import static org.junit.jupiter.api.Assertions.*; import static org.assertj.core.api.Assertions.assertThat;";
-const RULES: [&str; 7] = [
-    "no-assertion",
-    "vacuous-assertion",
-    "unchecked-state",
-    "unchecked-output",
-    "unverified-effect",
-    "unused-suppression",
-    "unknown",
-];
 
 /// Each with its file and line.
 pub type Marks = BTreeSet<(String, u64, String)>;
@@ -38,7 +29,7 @@ pub fn lay_out(section: &str, project: &Scratch, module: &str) -> Marks {
             let comment = text.rsplit_once("// ").map_or("", |(_, comment)| comment);
             for (rule, fields) in comment.split("; ").map(|mark| mark.split_once(' ').unwrap_or((mark, ""))) {
                 let marks = fields.split(", ").map(|field| (path.clone(), line, format!("{rule} {field}")));
-                expected.extend(marks.filter(|_| RULES.contains(&rule)));
+                expected.extend(marks.filter(|_| rule == "unknown" || is_rule(rule)));
             }
         }
     }
@@ -59,4 +50,8 @@ pub fn sections(page: &str) -> Vec<(String, String)> {
     let text = std::fs::read_to_string(repository().join(page)).unwrap();
     let found = text.split("\n## ").filter(|section| section.contains("```java"));
     found.map(|section| (section.lines().next().unwrap().to_owned(), section.to_owned())).collect()
+}
+
+fn is_rule(name: &str) -> bool {
+    !name.contains(['/', '.']) && repository().join(format!("docs/rules/{name}.md")).exists()
 }
