@@ -29,6 +29,8 @@ mod harness;
 
 mod trace;
 
+mod prove;
+
 mod metrics;
 mod rules;
 
