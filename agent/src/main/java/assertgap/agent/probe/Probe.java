@@ -1,8 +1,10 @@
 package assertgap.agent.probe;
 
+import assertgap.agent.program.Sources;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.lang.instrument.Instrumentation;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,6 +22,20 @@ public final class Probe {
     private static final Map<String, Integer> VISITS = new HashMap<>();
 
     private Probe() {}
+
+    /** Takes a line of the configuration whose first cell is {@code probe}. */
+    public static void configure(String[] cells) {}
+
+    /** Called in a worker, after the runner has added its own transformers. */
+    public static void install(Instrumentation instrumentation, Sources sources) {}
+
+    /** Called before the fixtures of a test that the runner was given an order for. */
+    public static void begin(String order) {}
+
+    /** The reply to that order. */
+    public static String end() {
+        return "";
+    }
 
     /**
      * @param member the written field, as in shop.Cart.total, or with no observers the method called on a mock
