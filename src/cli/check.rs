@@ -110,6 +110,9 @@ fn review<T>(
         None => require_tests(&review)?,
     }
     let conclusion = conclude(review, &analysis);
+    if change.is_none() {
+        analysis.save_cache();
+    }
     // The process is about to end, and freeing a large project piece by piece takes long.
     std::mem::forget(analysis);
     conclusion

@@ -8,34 +8,34 @@ mod reach;
 pub mod routes;
 mod summaries;
 
-use std::sync::OnceLock;
-
 pub use classes::{ClassFacts, is_builder};
 pub use edges::{bound_classes, reflection};
 pub use modules::Modules;
-pub use reach::Reach;
+pub use reach::{Edges, KnownEdges, Reach};
 pub use summaries::Writes;
 
 use crate::ops::{Bodies, Code};
-use crate::resolve::{ClassId, FieldId, MethodId, Program};
+use crate::resolve::{ClassId, FieldId, Memo, MethodId, Program};
 
 /// What has been worked out about a program's code so far.
 pub struct Effects {
+    pub edges: Edges,
     bodies: Bodies,
-    classes: Vec<OnceLock<ClassFacts>>,
+    classes: Vec<Memo<ClassFacts>>,
     assignments: assignments::Assignments,
     summaries: summaries::Summaries,
-    routes: OnceLock<Vec<routes::Route>>,
+    routes: Memo<Vec<routes::Route>>,
 }
 
 impl Effects {
     pub fn new(program: &Program<'_>) -> Self {
         Self {
+            edges: Edges::new(program),
             bodies: Bodies::new(program),
-            classes: program.class_ids().map(|_| OnceLock::new()).collect(),
+            classes: program.class_ids().map(|_| Memo::default()).collect(),
             assignments: assignments::Assignments::new(program),
             summaries: summaries::Summaries::new(program),
-            routes: OnceLock::new(),
+            routes: Memo::default(),
         }
     }
 

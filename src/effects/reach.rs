@@ -1,21 +1,49 @@
 //! The methods that code which was not followed may run, by rapid type analysis. No gap is claimed inside them.
 
-use std::sync::OnceLock;
-
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
 
 use super::edges::{bound_classes, callbacks, edges, entry_points};
 use super::routes::Route;
 use crate::evidence::Unseen;
 use crate::library::Mark;
-use crate::resolve::{ClassId, MethodId, Program};
+use crate::resolve::{ClassId, Memo, MethodId, Program, Reads, Renumbering};
 use crate::syntax::{MethodKind, Name, Visibility};
 
 pub struct Reach<'r> {
     program: &'r Program<'r>,
     routes: &'r [Route],
-    edges: Vec<OnceLock<Box<[Unseen]>>>,
+    edges: &'r Edges,
+}
+
+/// What each method's own code may call.
+pub struct Edges(Vec<Memo<Box<[Unseen]>>>);
+
+#[derive(Serialize, Deserialize)]
+pub struct KnownEdges(Vec<(MethodId, Box<[Unseen]>, Reads)>);
+
+impl Edges {
+    pub(super) fn new(program: &Program<'_>) -> Self {
+        Self(program.method_ids().map(|_| Memo::default()).collect())
+    }
+
+    pub fn known(&self, program: &Program<'_>) -> KnownEdges {
+        let known = program.method_ids().filter_map(|method| Some((method, self.0[method.index()].with_reads()?)));
+        KnownEdges(known.map(|(method, (edges, reads))| (method, edges.clone(), reads.clone())).collect())
+    }
+
+    /// Takes over those of an earlier version that still hold.
+    pub fn recall(&self, known: &KnownEdges, renumbering: &Renumbering) {
+        known.0.par_iter().filter(|(.., reads)| renumbering.keeps(reads)).for_each(|(method, edges, reads)| {
+            let memo = renumbering.method(*method).map(|method| &self.0[method.index()]);
+            if let Some(memo) = memo.filter(|memo| memo.with_reads().is_none())
+                && let Some(edges) = edges.iter().map(|edge| edge.renumbered(renumbering)).collect()
+            {
+                memo.set(edges, reads.clone());
+            }
+        });
+    }
 }
 
 struct Search<'s> {
@@ -38,8 +66,8 @@ struct Search<'s> {
 }
 
 impl<'r> Reach<'r> {
-    pub fn new(program: &'r Program<'r>, routes: &'r [Route]) -> Self {
-        Self { program, routes, edges: program.method_ids().map(|_| OnceLock::new()).collect() }
+    pub fn new(program: &'r Program<'r>, routes: &'r [Route], edges: &'r Edges) -> Self {
+        Self { program, routes, edges }
     }
 
     /// What the roots lead to when only these modules are loaded. It stops early once `is_enough` says so.
@@ -81,7 +109,7 @@ impl<'r> Reach<'r> {
     }
 
     fn edges_of(&self, method: MethodId) -> &[Unseen] {
-        self.edges[method.index()]
+        self.edges.0[method.index()]
             .get_or_init(|| edges(self.program, method, self.program[method].decl.numbered_nodes()).into())
     }
 }

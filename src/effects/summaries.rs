@@ -1,13 +1,11 @@
 //! What a method may write through all that it calls, by the strongly connected components of the call graph.
 
-use std::sync::OnceLock;
-
 use petgraph::algo::kosaraju_scc;
 use petgraph::graphmap::DiGraphMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::library::Role;
-use crate::resolve::{Callee, Meaning, MethodId, Program, Type};
+use crate::resolve::{Callee, Meaning, Memo, MethodId, Program, Reads, Type};
 use crate::syntax::{Code, MethodKind, Name, NodeId, Slot};
 
 /// Writes to objects that the call makes itself are in none of the first three.
@@ -44,9 +42,11 @@ struct Call {
     passes_objects: bool,
 }
 
+type CallGraph = DiGraphMap<MethodId, (), FxBuildHasher>;
+
 pub struct Summaries {
-    direct: Vec<OnceLock<Box<Direct>>>,
-    whole: Vec<OnceLock<Writes>>,
+    direct: Vec<Memo<Direct>>,
+    whole: Vec<Memo<Writes>>,
 }
 
 impl Writes {
@@ -85,27 +85,42 @@ impl Writes {
 impl Summaries {
     pub fn new(program: &Program<'_>) -> Self {
         Self {
-            direct: program.method_ids().map(|_| OnceLock::new()).collect(),
-            whole: program.method_ids().map(|_| OnceLock::new()).collect(),
+            direct: program.method_ids().map(|_| Memo::default()).collect(),
+            whole: program.method_ids().map(|_| Memo::default()).collect(),
         }
     }
 
     pub fn of(&self, program: &Program<'_>, root: MethodId) -> Writes {
-        if let Some(&known) = self.whole[root.index()].get() {
-            return known;
-        }
-        let direct = |method: MethodId| self.direct[method.index()].get_or_init(|| Box::new(direct(program, method)));
-        let mut graph = DiGraphMap::<MethodId, (), FxBuildHasher>::default();
+        self.whole(root).unwrap_or_else(|| {
+            let (summaries, reads) =
+                Reads::record(|| self.call_graph(program, root).map(|graph| self.solve(program, &graph)));
+            summaries
+                .into_iter()
+                .flatten()
+                .for_each(|(method, writes)| self.whole[method.index()].set(writes, reads.clone()));
+            self.whole(root).unwrap_or(Writes::ALL)
+        })
+    }
+
+    /// None once a write of a static is found, which settles the summaries of all on the way to it.
+    fn call_graph(&self, program: &Program<'_>, root: MethodId) -> Option<CallGraph> {
+        let mut graph = CallGraph::default();
         let (mut open, mut callers) = (std::collections::VecDeque::from([graph.add_node(root)]), FxHashMap::default());
         while let Some(method) = open.pop_front() {
-            let known = self.whole[method.index()].get();
-            if known.unwrap_or(&direct(method).writes).statics {
+            let (known, direct) = (self.whole(method), self.direct(program, method));
+            if known.unwrap_or(direct.writes).statics {
+                let mut callee = None;
                 for caller in std::iter::successors(Some(method), |callee| callers.get(callee).copied()) {
-                    self.whole[caller.index()].get_or_init(|| Writes::ALL);
+                    // It depends on that way alone, whatever else the search has read.
+                    self.whole[caller.index()].get_or_init(|| {
+                        self.direct(program, caller);
+                        callee.and_then(|callee| self.whole(callee)).unwrap_or(Writes::ALL)
+                    });
+                    callee = Some(caller);
                 }
-                return Writes::ALL;
+                return None;
             }
-            for call in direct(method).calls.iter().filter(|_| known.is_none()) {
+            for call in direct.calls.iter().filter(|_| known.is_none()) {
                 if !graph.contains_node(call.method) {
                     callers.insert(call.method, method);
                     open.push_back(call.method);
@@ -113,26 +128,34 @@ impl Summaries {
                 graph.add_edge(method, call.method, ());
             }
         }
-        // Callees come first. The methods of a cycle are summarised again until none changes.
-        for component in kosaraju_scc(&graph) {
-            let mut so_far: FxHashMap<MethodId, Writes> = FxHashMap::default();
+        Some(graph)
+    }
+
+    /// Callees come first. The methods of a cycle are summarised again until none changes.
+    fn solve(&self, program: &Program<'_>, graph: &CallGraph) -> FxHashMap<MethodId, Writes> {
+        let mut solved: FxHashMap<MethodId, Writes> = FxHashMap::default();
+        for component in kosaraju_scc(graph) {
             let mut has_changed = true;
             while std::mem::take(&mut has_changed) {
-                for &method in component.iter().filter(|method| self.whole[method.index()].get().is_none()) {
-                    let of = |callee: MethodId| {
-                        self.whole[callee.index()].get().or(so_far.get(&callee)).copied().unwrap_or_default()
-                    };
-                    let writes = direct(method)
-                        .calls
-                        .iter()
-                        .fold(direct(method).writes, |all, call| all.with(of(call.method).through(call)));
-                    has_changed |= so_far.insert(method, writes) != Some(writes)
+                for &method in component.iter().filter(|&&method| self.whole(method).is_none()) {
+                    let of = |callee| self.whole(callee).or(solved.get(&callee).copied()).unwrap_or_default();
+                    let direct = self.direct(program, method);
+                    let writes =
+                        direct.calls.iter().fold(direct.writes, |all, call| all.with(of(call.method).through(call)));
+                    has_changed |= solved.insert(method, writes) != Some(writes)
                         && graph.neighbors(method).any(|callee| component.len() > 1 || callee == method);
                 }
             }
-            so_far.into_iter().for_each(|(method, writes)| _ = self.whole[method.index()].set(writes));
         }
-        self.whole[root.index()].get().copied().unwrap_or(Writes::ALL)
+        solved
+    }
+
+    fn whole(&self, method: MethodId) -> Option<Writes> {
+        self.whole[method.index()].get().copied()
+    }
+
+    fn direct(&self, program: &Program<'_>, method: MethodId) -> &Direct {
+        self.direct[method.index()].get_or_init(|| direct(program, method))
     }
 }
 

@@ -1,5 +1,9 @@
 //! What is known of one test, as plain data. Source analysis and a trace both produce it, and only `rules` judges it.
 
+mod renumbered;
+
+use serde::{Deserialize, Serialize};
+
 use crate::resolve::{ClassId, FieldId, FileId, MethodId, Place, Program, Type};
 use crate::syntax::{Name, NodeId};
 
@@ -74,7 +78,7 @@ impl Reason {
 }
 
 /// A statement of production code.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Site {
     pub file: FileId,
     pub line: u32,
@@ -191,7 +195,7 @@ pub struct Check {
 }
 
 /// Code that may run without being followed.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Unseen {
     /// A method, or its override in any class that has instances.
     Method(MethodId),

@@ -1,7 +1,5 @@
 //! The oracles of a whole test: its body, its helpers and its fixtures.
 
-use std::sync::OnceLock;
-
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
@@ -11,7 +9,7 @@ use super::oracles::{Helper, MethodOracles, Scan};
 use super::suite::{self, Test, TestClass};
 use super::vacuity::Fault;
 use crate::library::Mark;
-use crate::resolve::{Base, ClassId, MethodId, Place, Program};
+use crate::resolve::{Base, ClassId, Memo, MethodId, Place, Program};
 use crate::syntax::{MethodKind, Name};
 
 #[derive(Debug, Default, Clone)]
@@ -28,9 +26,9 @@ pub struct Assertions {
 type Methods = SmallVec<[MethodId; 4]>;
 
 pub struct OracleIndex {
-    by_method: Vec<OnceLock<Box<MethodOracles>>>,
+    by_method: Vec<Memo<MethodOracles>>,
     /// The production packages that declare an `AssertionError` of their own.
-    test_kits: Vec<Name>,
+    pub test_kits: Vec<Name>,
 }
 
 /// What the methods that some roots lead to hold together.
@@ -59,7 +57,7 @@ impl OracleIndex {
         };
         let test_kits =
             program.class_ids().filter(is_failure).map(|class| program[program[class].file].package).collect();
-        Self { by_method: program.method_ids().map(|_| OnceLock::new()).collect(), test_kits }
+        Self { by_method: program.method_ids().map(|_| Memo::default()).collect(), test_kits }
     }
 
     pub fn surroundings(&self, program: &Program<'_>, class: &TestClass) -> Surroundings {
@@ -147,7 +145,7 @@ impl OracleIndex {
             for method in
                 methods_of(program, &class.instances, helper).into_iter().filter(|&method| seen.insert(method))
             {
-                let found = self.by_method[method.index()].get_or_init(|| Box::new(Scan::of(program, method)));
+                let found = self.by_method[method.index()].get_or_init(|| Scan::of(program, method));
                 gathered.add(program, method, found, is_called);
                 if is_called { &mut called } else { &mut callbacks }.extend(&found.helpers);
             }

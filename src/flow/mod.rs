@@ -36,6 +36,11 @@ impl<'p> Flow<'p> {
         }
     }
 
+    /// The production packages whose classes may assert, which bears on any test.
+    pub fn test_kits(&self) -> &[crate::syntax::Name] {
+        &self.oracles.test_kits
+    }
+
     pub fn test_classes(&self) -> Vec<TestClass> {
         suite::find(&self.program)
     }

@@ -25,6 +25,7 @@ pub struct TestClass {
     pub tests: Vec<Test>,
 }
 
+#[derive(Clone)]
 pub struct Test {
     pub id: String,
     pub method: MethodId,

@@ -1,13 +1,11 @@
 //! Which fields a method writes and which its result shows, through everything that it calls. Observers rest on this.
 
-use std::sync::OnceLock;
-
 use petgraph::algo::kosaraju_scc;
 use petgraph::graphmap::DiGraphMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::library::Role;
-use crate::resolve::{ClassId, FieldId, MethodId, Program};
+use crate::resolve::{ClassId, FieldId, Memo, MethodId, Program};
 use crate::syntax::{Code, MethodDecl, MethodKind, NodeId, Span};
 
 /// A call with more possible targets than this says nothing about the object in hand.
@@ -43,15 +41,15 @@ enum Receiver {
 }
 
 pub struct Summaries {
-    direct: Vec<OnceLock<Box<Direct>>>,
-    by_class: Vec<OnceLock<Vec<(MethodId, Summary)>>>,
+    direct: Vec<Memo<Direct>>,
+    by_class: Vec<Memo<Vec<(MethodId, Summary)>>>,
 }
 
 impl Summaries {
     pub fn new(program: &Program<'_>) -> Self {
         Self {
-            direct: program.method_ids().map(|_| OnceLock::new()).collect(),
-            by_class: program.class_ids().map(|_| OnceLock::new()).collect(),
+            direct: program.method_ids().map(|_| Memo::default()).collect(),
+            by_class: program.class_ids().map(|_| Memo::default()).collect(),
         }
     }
 
@@ -107,7 +105,7 @@ impl Summaries {
     }
 
     fn direct(&self, program: &Program<'_>, method: MethodId) -> &Direct {
-        self.direct[method.index()].get_or_init(|| Box::new(direct(program, method)))
+        self.direct[method.index()].get_or_init(|| direct(program, method))
     }
 }
 

@@ -9,23 +9,21 @@ mod expressions;
 mod op;
 mod statements;
 
-use std::sync::OnceLock;
-
 pub use captures::outer_reads;
 pub use op::*;
 
-use crate::resolve::{MethodId, Program};
+use crate::resolve::{Memo, MethodId, Program};
 
 /// The code of each method, lowered when it is first asked for.
-pub struct Bodies(Vec<OnceLock<Box<Code>>>);
+pub struct Bodies(Vec<Memo<Code>>);
 
 impl Bodies {
     pub fn new(program: &Program<'_>) -> Self {
-        Self(program.method_ids().map(|_| OnceLock::new()).collect())
+        Self(program.method_ids().map(|_| Memo::default()).collect())
     }
 
     #[inline]
     pub fn of(&self, program: &Program<'_>, method: MethodId) -> &Code {
-        self.0[method.index()].get_or_init(|| Box::new(builder::Builder::new(program, method).method()))
+        self.0[method.index()].get_or_init(|| builder::Builder::new(program, method).method())
     }
 }

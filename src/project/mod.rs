@@ -1,5 +1,6 @@
 //! Finds modules, source roots, settings and changed files. The only code that walks folders or calls git.
 
+mod cache;
 mod change;
 mod copy;
 mod declared;
@@ -20,6 +21,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
+pub use cache::digest;
 pub use change::Change;
 pub use copy::copy_tree;
 pub use files::{files_below, read_text, with_line_feeds, write_whole};
@@ -102,20 +104,6 @@ impl Project {
     /// Whether the path arguments ask for a report on this file.
     pub fn selects(&self, path: &str) -> bool {
         self.selected.is_empty() || self.selected.iter().any(|selected| is_within(path, selected))
-    }
-
-    /// The same project with only some of its sources.
-    pub fn part(&self, has: impl Fn(&str) -> bool) -> Self {
-        let some = |sources: &[Source]| sources.iter().filter(|source| has(&source.path)).cloned().collect();
-        Self {
-            root: self.root.clone(),
-            settings: self.settings.clone(),
-            sources: some(&self.sources),
-            skipped: self.skipped.clone(),
-            foreign_tests: some(&self.foreign_tests),
-            selected: self.selected.clone(),
-            layout: self.layout.clone(),
-        }
     }
 
     fn add(&mut self, contents: Vec<Content>) {

@@ -4,20 +4,20 @@ use rayon::prelude::*;
 
 use super::*;
 use crate::error::Result;
-use crate::parallel::map_largest_first;
-use crate::project::Project;
-use crate::syntax::{self, Unit};
+use crate::syntax::{Unit, Units};
 
 /// Real hierarchies have a few dozen types. The limit keeps a generated chain of thousands from taking square time.
 const MAX_ANCESTORS: usize = 256;
 
 impl<'p> Program<'p> {
     pub fn new(project: &'p Project) -> Result<Self> {
-        let (library, units) = rayon::join(
-            || Library::new(&project.settings),
-            || map_largest_first(&project.sources, |source| source.text.len(), |source| syntax::lower(&source.text)),
-        );
+        Self::from_units(project, &Units::open(project))
+    }
+
+    pub fn from_units(project: &'p Project, units: &Units) -> Result<Self> {
+        let (library, units) = rayon::join(|| Library::new(&project.settings), || units.of(project));
         let mut program = Self {
+            project,
             library: library?,
             skipped: Vec::new(),
             files: Vec::new(),
@@ -26,6 +26,7 @@ impl<'p> Program<'p> {
             methods: Vec::with_capacity(units.iter().flatten().map(|unit| unit.methods.len()).sum()),
             top_level: FxHashMap::default(),
             unreadable: FxHashSet::default(),
+            assigned_from_outside: FxHashSet::default(),
         };
         for (source, unit) in project.sources.iter().zip(units) {
             match unit {
@@ -47,7 +48,9 @@ impl<'p> Program<'p> {
     }
 
     fn add(&mut self, source: &'p Source, unit: Unit) {
-        let file = FileId(self.files.len() as u32);
+        let (file, input) = (FileId(self.files.len() as u32), Input::of(source.path.as_str()));
+        let sizes = [unit.classes.len(), unit.fields.len(), unit.methods.len()].map(|size| size as u32);
+        self.assigned_from_outside.extend(unit.assigns_outside);
         let (first_class, first_method) = (self.classes.len() as u32, self.methods.len() as u32);
         for decl in unit.classes {
             let (id, outer) =
@@ -56,26 +59,28 @@ impl<'p> Program<'p> {
                 Some(outer) => self.classes[outer.index()].nested.push(id),
                 None => self.top_level.entry((unit.package, decl.name)).or_default().push(id),
             }
-            self.classes.push(Class::new(id, decl, file, source.role, outer));
+            self.classes.push(Class::new(id, decl, file, source.role, outer, input));
         }
         for decl in unit.fields {
             let (class, initializer) =
                 (ClassId(first_class + decl.class), decl.initializer.map(|at| MethodId(first_method + at)));
             self.classes[class.index()].fields.push(FieldId(self.fields.len() as u32));
-            self.fields.push(Field { decl, class, initializer, ty: OnceLock::new() });
+            self.fields.push(Field { decl, class, initializer, ty: Memo::default(), input });
         }
         for decl in unit.methods {
             let (id, class) = (MethodId(self.methods.len() as u32), ClassId(first_class + decl.class));
             self.classes[class.index()].methods.push(id);
             self.classes[class.index()].methods_by_name.entry(decl.name).or_default().push(id);
-            self.methods.push(Method { decl, class, signature: OnceLock::new(), resolved: OnceLock::new() });
+            self.methods.push(Method { decl, class, signature: Memo::default(), resolved: Memo::default(), input });
         }
         self.files.push(File {
             source,
             package: unit.package,
             imports: unit.imports,
             classes: (first_class..self.classes.len() as u32).map(ClassId).collect(),
+            input,
             first_method,
+            sizes,
             line_starts: OnceLock::new(),
             visible_types: Mutex::default(),
         });
@@ -122,7 +127,7 @@ impl<'p> Program<'p> {
 }
 
 impl Class {
-    fn new(id: ClassId, decl: ClassDecl, file: FileId, role: Role, outer: Option<ClassId>) -> Self {
+    fn new(id: ClassId, decl: ClassDecl, file: FileId, role: Role, outer: Option<ClassId>, input: Input) -> Self {
         Self {
             decl,
             file,
@@ -135,6 +140,7 @@ impl Class {
             library_supertypes: Vec::new(),
             descendants: Vec::new(),
             methods_by_name: FxHashMap::default(),
+            input,
         }
     }
 }

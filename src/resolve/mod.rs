@@ -7,21 +7,27 @@ mod index;
 mod members;
 mod names;
 mod overloads;
+mod reads;
 mod types;
+mod versions;
 
 use std::sync::{Mutex, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::library::Library;
-use crate::project::{Role, Skipped, Source};
+use crate::project::{Project, Role, Skipped, Source};
 use crate::syntax::{ClassDecl, ClassKind, FieldDecl, Import, MethodDecl, Name, Span};
 pub use body::{Meaning, Resolved};
 pub use calls::Callee;
 pub use members::Signature;
 pub use overloads::Choice;
+use reads::Input;
+pub use reads::{Memo, Reads};
 pub use types::{Base, Primitive, Type};
+pub use versions::{Renumbering, Version};
 
 /// A name that is interned once, as `Name::from` takes a lock.
 macro_rules! name {
@@ -42,7 +48,7 @@ pub(crate) use {library_type, name};
 
 macro_rules! identifiers {
     ($($id:ident indexes $list:ident of $item:ty;)*) => {$(
-        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
         pub struct $id(u32);
 
         impl $id {
@@ -54,8 +60,11 @@ macro_rules! identifiers {
         impl<'p> std::ops::Index<$id> for Program<'p> {
             type Output = $item;
 
+            #[inline(always)]
             fn index(&self, id: $id) -> &$item {
-                &self.$list[id.index()]
+                let item = &self.$list[id.index()];
+                item.input.note();
+                item
             }
         }
     )*};
@@ -70,6 +79,7 @@ identifiers! {
 
 /// Every file that parses. Signatures and bodies are resolved when they are first asked for.
 pub struct Program<'p> {
+    pub project: &'p Project,
     pub library: Library,
     /// Files that do not parse.
     pub skipped: Vec<Skipped>,
@@ -81,6 +91,7 @@ pub struct Program<'p> {
     top_level: FxHashMap<(Name, Name), SmallVec<[ClassId; 1]>>,
     /// The simple names of the classes whose files could not be read.
     unreadable: FxHashSet<Name>,
+    assigned_from_outside: FxHashSet<Name>,
 }
 
 pub struct File<'p> {
@@ -88,9 +99,12 @@ pub struct File<'p> {
     pub package: Name,
     pub imports: Vec<Import>,
     pub classes: Vec<ClassId>,
+    input: Input,
     first_method: u32,
+    /// How many classes, fields and methods it has.
+    sizes: [u32; 3],
     line_starts: OnceLock<Vec<u32>>,
-    visible_types: Mutex<FxHashMap<Name, Base>>,
+    visible_types: Mutex<FxHashMap<Name, (Base, Reads)>>,
 }
 
 pub struct Class {
@@ -109,24 +123,27 @@ pub struct Class {
     /// Every class that has this one among its ancestors, itself included.
     pub descendants: Vec<ClassId>,
     methods_by_name: FxHashMap<Name, SmallVec<[MethodId; 2]>>,
+    input: Input,
 }
 
 pub struct Field {
     pub decl: FieldDecl,
     pub class: ClassId,
     pub initializer: Option<MethodId>,
-    ty: OnceLock<Type>,
+    ty: Memo<Type>,
+    input: Input,
 }
 
 pub struct Method {
     pub decl: MethodDecl,
     pub class: ClassId,
-    signature: OnceLock<Signature>,
-    resolved: OnceLock<Resolved>,
+    signature: Memo<Signature>,
+    resolved: Memo<Resolved>,
+    input: Input,
 }
 
 /// A span of a file.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Place {
     pub file: FileId,
     pub span: Span,
@@ -134,14 +151,17 @@ pub struct Place {
 
 impl<'p> Program<'p> {
     pub fn class_ids(&self) -> impl ExactSizeIterator<Item = ClassId> + use<> {
+        Input::CLASSES.note();
         (0..self.classes.len() as u32).map(ClassId)
     }
 
     pub fn method_ids(&self) -> impl ExactSizeIterator<Item = MethodId> + use<> {
+        Input::CLASSES.note();
         (0..self.methods.len() as u32).map(MethodId)
     }
 
     pub fn file(&self, path: &str) -> Option<FileId> {
+        Input::of(path).note();
         let index = self.files.binary_search_by(|file| file.source.path.as_str().cmp(path)).ok()?;
         Some(FileId(index as u32))
     }
@@ -172,7 +192,7 @@ impl<'p> Program<'p> {
     }
 
     pub fn text(&self, place: Place) -> &'p str {
-        &self.files[place.file.index()].source.text[place.span.range()]
+        &self[place.file].source.text[place.span.range()]
     }
 
     /// The line on which a place starts.
@@ -201,6 +221,12 @@ impl<'p> Program<'p> {
         !self.unreadable.is_empty()
             && !type_name.starts_with("java.")
             && type_name.split('.').filter_map(Name::from_existing).any(|part| self.unreadable.contains(&part))
+    }
+
+    /// Whether any code assigns this name after a dot, or through a static import.
+    pub fn is_assigned_from_outside(&self, name: Name) -> bool {
+        Input::of(name).note();
+        self.assigned_from_outside.contains(&name)
     }
 
     /// A class and the classes around it, innermost first.

@@ -58,11 +58,13 @@ impl Program<'_> {
             return Base::Class(member);
         }
         let cache = || self[file].visible_types.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
-        let cached = cache().get(&name).copied();
-        cached.unwrap_or_else(|| {
-            let found = self.imported_type(file, name);
-            *cache().entry(name).or_insert(found)
-        })
+        if let Some((found, reads)) = cache().get(&name) {
+            reads.note();
+            return *found;
+        }
+        let (found, reads) = Reads::record(|| self.imported_type(file, name));
+        reads.note();
+        cache().entry(name).or_insert((found, reads)).0
     }
 
     pub(super) fn nested_type(&self, outer: Base, name: Name) -> Base {
@@ -134,6 +136,7 @@ impl Program<'_> {
             let there = self[self[class].file].source;
             (there.module == here.module, there.path.bytes().zip(here.path.bytes()).take_while(|(a, b)| a == b).count())
         };
+        Input::of((package, name)).note();
         self.top_level.get(&(package, name))?.iter().copied().max_by_key(nearness)
     }
 

@@ -1,10 +1,11 @@
 //! Runs and judges a project's tests, and draws the report.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
 use super::case::{Case, Facts};
+use super::footprint::Footprint;
 use super::judge::Judge;
 use super::lapse::Lapse;
 use super::{Finding, Report, Scope, TestResult, Verdict, graph, guards, traced};
@@ -12,34 +13,84 @@ use crate::error::Result;
 use crate::flow::{DefUseGraph, Flow, Intent, Step, StepKind, TestClass};
 use crate::harness;
 use crate::parallel::map_largest_first;
-use crate::project::Project;
-use crate::resolve::Program;
+use crate::project::{Project, digest};
+use crate::resolve::{ClassId, Program, Version};
+use crate::syntax::Units;
 use crate::trace::Trace;
 
 pub struct Analysis<'p> {
     pub(super) project: &'p Project,
     pub(super) flow: Flow<'p>,
-    /// Sorted by id.
+    pub(super) classes: Vec<Class>,
+    /// Sorted by id. In the analysis of a change, only some classes have theirs here.
     pub(super) cases: Vec<Case>,
-    pub(super) overlay: traced::Overlay,
+    pub(super) overlay: Option<traced::Overlay>,
     pub(super) guards: OnceLock<guards::Guards>,
+    pub(super) units: Arc<Units>,
+    pub(super) version: Version,
+}
+
+/// A class that runs tests.
+pub(super) struct Class {
+    /// An inner class runs once inside each class that inherits it.
+    runs: Vec<TestClass>,
+    /// The same in each version of the project in which the class has the same tests.
+    pub key: u64,
+    pub footprint: Option<Footprint>,
+    pub has_cases: bool,
 }
 
 impl<'p> Analysis<'p> {
     pub fn new(project: &'p Project, trace: Option<&Trace>) -> Result<Self> {
-        let flow = Flow::new(Program::new(project)?);
-        let by_class = map_largest_first(flow.test_classes(), |class| class.tests.len(), |class| cases(&flow, class));
-        let mut cases: Vec<Case> = by_class.into_iter().flatten().collect();
-        cases.par_sort_by(|one, other| one.test.id.cmp(&other.test.id));
-        let overlay = trace.map(|trace| traced::overlay(&flow, trace, &mut cases)).unwrap_or_default();
-        Ok(Self { project, flow, cases, overlay, guards: OnceLock::new() })
+        let mut analysis = Self::start(project, Arc::new(Units::open(project)))?;
+        analysis.run(|_| true);
+        analysis.overlay = trace.map(|trace| traced::overlay(&analysis.flow, trace, &mut analysis.cases));
+        Ok(analysis)
+    }
+
+    /// Finds the test classes, and runs none.
+    pub(super) fn start(project: &'p Project, units: Arc<Units>) -> Result<Self> {
+        let flow = Flow::new(Program::from_units(project, &units)?);
+        let libraries: Vec<&String> = project.settings.libraries.iter().map(|library| &library.text).collect();
+        let settings = digest((&project.settings.assertions, libraries, flow.test_kits()));
+        let (runs, version) = rayon::join(|| flow.test_classes(), || flow.program.version(settings));
+        let (mut runs, mut classes) = (runs.into_iter().peekable(), Vec::new());
+        while let Some(id) = runs.peek().map(|run| run.class) {
+            classes
+                .push(Class::of(&flow.program, std::iter::from_fn(|| runs.next_if(|run| run.class == id)).collect()));
+        }
+        Ok(Self { project, flow, classes, cases: Vec::new(), overlay: None, guards: OnceLock::new(), units, version })
+    }
+
+    /// Adds the cases of the wanted classes.
+    pub(super) fn run(&mut self, is_wanted: impl Fn(&Class) -> bool) {
+        let (flow, wanted) = (&self.flow, self.classes.iter_mut().filter(|class| !class.has_cases && is_wanted(class)));
+        let size = |class: &&mut Class| class.runs.iter().map(|run| run.tests.len()).sum();
+        let by_class = map_largest_first(wanted, size, |class| {
+            let run = || class.runs.iter().flat_map(|run| cases(flow, run)).collect();
+            let (cases, footprint) = Footprint::record(&flow.program, run);
+            (class.footprint, class.has_cases) = (Some(footprint), true);
+            cases
+        });
+        self.cases.extend(by_class.into_iter().flatten());
+        self.cases.par_sort_by(|one, other| (&one.test.id, one.class).cmp(&(&other.test.id, other.class)));
+    }
+
+    /// Completes the analysis of a change.
+    pub fn add_every_test(&mut self) {
+        self.run(|_| true);
+        self.demand_intent();
+    }
+
+    pub fn for_a_change(mut self) -> Self {
+        self.demand_intent();
+        self
     }
 
     /// In the review of a change the author is at hand, so a test without assertions must say that it only has to run.
-    pub fn for_a_change(mut self) -> Self {
+    fn demand_intent(&mut self) {
         let intents = self.cases.iter_mut().map(|case| &mut case.assertions.intent);
         intents.filter(|intent| **intent != Intent::Run).for_each(|intent| *intent = Intent::Check);
-        self
     }
 
     pub fn program(&self) -> &Program<'p> {
@@ -76,7 +127,12 @@ impl<'p> Analysis<'p> {
             ))
         });
         tests.dedup_by(|later, earlier| later.id == earlier.id && later.location.path == earlier.location.path);
-        Report { tests, findings, skipped, notes: self.overlay.notes.clone() }
+        Report {
+            tests,
+            findings,
+            skipped,
+            notes: self.overlay.iter().flat_map(|overlay| overlay.notes.clone()).collect(),
+        }
     }
 
     /// The part of its test's graph that a finding is about.
@@ -104,14 +160,22 @@ impl<'p> Analysis<'p> {
     }
 }
 
-fn cases(flow: &Flow<'_>, class: TestClass) -> Vec<Case> {
-    let evidence = harness::run(&flow.program, &flow.effects, &class).into_iter();
+impl Class {
+    fn of(program: &Program<'_>, runs: Vec<TestClass>) -> Self {
+        // Which tests run also depends on suites and build files, which the class's own run does not read.
+        let tests = runs.iter().flat_map(|run| &run.tests).map(|test| (&test.id, test.is_disabled));
+        let key = digest((&program[program[runs[0].class].file].source.path, tests.collect::<Vec<_>>()));
+        Self { runs, key, footprint: None, has_cases: false }
+    }
+
+    pub fn id(&self) -> ClassId {
+        self.runs[0].class
+    }
+}
+
+fn cases(flow: &Flow<'_>, class: &TestClass) -> Vec<Case> {
+    let evidence = harness::run(&flow.program, &flow.effects, class).into_iter();
     let facts = evidence.map(|evidence| Facts::of(flow, class.class, class.is_ordered, evidence));
-    let known = flow.assertions(&class).into_iter().zip(facts);
-    class
-        .tests
-        .into_iter()
-        .zip(known)
-        .map(|(test, (assertions, facts))| Case { class: class.class, test, assertions, facts })
-        .collect()
+    let known = class.tests.iter().cloned().zip(flow.assertions(class)).zip(facts);
+    known.map(|((test, assertions), facts)| Case { class: class.class, test, assertions, facts }).collect()
 }

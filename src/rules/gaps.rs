@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use super::guards::Guards;
+use super::footprint::{Footprint, Statement};
+use super::guards::{Guards, Witness};
 use super::lapse::Lapse;
-use super::{Analysis, Case};
+use super::{Analysis, Case, Facts};
 use crate::evidence::Site;
 use crate::library;
 use crate::resolve::{MethodId, Place};
@@ -61,19 +62,28 @@ impl Analysis<'_> {
         self.is_unnoticed(lapse) && !self.may_run_unseen(lapse.place)
     }
 
-    fn is_unnoticed(&self, lapse: &Lapse) -> bool {
+    /// The same from source, for a lapse of a class that has not run.
+    pub(super) fn is_gap_at(&self, statement: &Statement) -> bool {
+        self.is_unnoticed_at(statement) && !self.may_run_unseen(statement.place)
+    }
+
+    pub(super) fn is_unnoticed(&self, lapse: &Lapse) -> bool {
         let (program, guards) = (self.program(), self.guards());
         // A trace does not say who called a setter.
         let in_setter =
             lapse.assignment.map(|place| Site::at(program, place, lapse.unchecked().map(|unchecked| unchecked.field)));
-        !lapse.sites(program).iter().any(|site| guards.noticed.contains(site))
+        self.is_unnoticed_at(&Statement::of(program, lapse))
             && !in_setter.is_some_and(|site| {
                 [site, Site { field: None, ..site }].iter().any(|site| guards.traced.contains(site))
             })
-            && !self.lets_go_at_the_end(lapse.place)
     }
 
-    fn may_run_unseen(&self, place: Place) -> bool {
+    fn is_unnoticed_at(&self, statement: &Statement) -> bool {
+        !statement.sites.iter().any(|site| self.guards().noticed.contains(site))
+            && !self.lets_go_at_the_end(statement.place)
+    }
+
+    pub(super) fn may_run_unseen(&self, place: Place) -> bool {
         self.methods_around(place).any(|method| self.guards().unseen.contains(&method))
     }
 
@@ -126,8 +136,25 @@ impl Analysis<'_> {
         case.test.expects_exception || roles.any(|role| role == library::Role::AssertThrows)
     }
 
-    fn guards(&self) -> &Guards {
-        let evidence = || self.cases.iter().map(|case| (case.class, &case.facts.evidence)).collect::<Vec<_>>();
-        self.guards.get_or_init(|| Guards::of(self.project, &self.flow, &evidence(), &self.overlay.noticed))
+    /// They are worked out in parallel, so the first to ask must not be one of several parallel tasks.
+    pub(super) fn guards(&self) -> &Guards {
+        self.guards.get_or_init(|| match &self.overlay {
+            Some(overlay) => {
+                let of_cases = self.cases.iter().map(|Case { class, facts: Facts { evidence, .. }, .. }| Witness {
+                    class: *class,
+                    noticed: &evidence.noticed,
+                    unseen: &evidence.unseen,
+                    is_traced: evidence.is_traced,
+                });
+                Guards::of(&self.flow, &of_cases.collect::<Vec<_>>(), &overlay.noticed)
+            }
+            None => {
+                let of_classes = self.classes.iter().filter_map(|class| {
+                    let Footprint { noticed, unseen, .. } = class.footprint.as_ref()?;
+                    Some(Witness { class: class.id(), noticed, unseen, is_traced: false })
+                });
+                Guards::of(&self.flow, &of_classes.collect::<Vec<_>>(), &[])
+            }
+        })
     }
 }

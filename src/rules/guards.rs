@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use crate::effects::{Modules, Reach};
-use crate::evidence::{Evidence, Site, Unseen};
+use crate::evidence::{Site, Unseen};
 use crate::flow::Flow;
 use crate::library::Mark;
 use crate::project::{Project, Role, Source};
@@ -24,34 +24,35 @@ pub struct Guards {
     pub unseen: FxHashSet<MethodId>,
 }
 
+/// A test, or all the tests of a class.
+pub struct Witness<'w> {
+    pub class: ClassId,
+    pub noticed: &'w [Site],
+    pub unseen: &'w [Unseen],
+    pub is_traced: bool,
+}
+
 impl Guards {
     /// `traced` is what a trace shows to be noticed outside these tests.
-    pub fn of<'p>(project: &'p Project, flow: &Flow<'p>, tests: &[(ClassId, &Evidence)], traced: &[Site]) -> Self {
-        let noticed = |wanted: fn(&Evidence) -> bool| {
-            tests
-                .iter()
-                .filter(|(_, evidence)| wanted(evidence))
-                .flat_map(|(_, evidence)| &evidence.noticed)
-                .chain(traced)
-                .copied()
-                .collect()
+    pub fn of(flow: &Flow<'_>, witnesses: &[Witness], traced: &[Site]) -> Self {
+        let noticed = |wanted: fn(&&Witness) -> bool| {
+            witnesses.iter().filter(wanted).flat_map(|witness| witness.noticed).chain(traced).copied().collect()
         };
-        let ((noticed, traced), unseen) = rayon::join(
-            || (noticed(|_| true), noticed(|evidence| evidence.is_traced)),
-            || unseen(project, flow, tests),
-        );
+        let ((noticed, traced), unseen) =
+            rayon::join(|| (noticed(|_| true), noticed(|witness| witness.is_traced)), || unseen(flow, witnesses));
         Self { noticed, traced, unseen }
     }
 }
 
-fn unseen<'p>(project: &'p Project, flow: &Flow<'p>, tests: &[(ClassId, &Evidence)]) -> FxHashSet<MethodId> {
-    let program = &flow.program;
+fn unseen<'p>(flow: &Flow<'p>, witnesses: &[Witness]) -> FxHashSet<MethodId> {
+    let (program, project) = (&flow.program, flow.program.project);
     let mut groups: BTreeMap<(&str, Option<ClassId>), Vec<Unseen>> = BTreeMap::new();
-    for &(class, evidence) in tests.iter().filter(|(_, evidence)| !evidence.unseen.is_empty()) {
-        groups.entry((module_of(program, class), Some(class))).or_default().extend(&evidence.unseen);
+    for &Witness { class, unseen, .. } in witnesses.iter().filter(|witness| !witness.unseen.is_empty()) {
+        groups.entry((module_of(program, class), Some(class))).or_default().extend(unseen);
     }
     foreign_tests(project, program).into_iter().for_each(|(module, roots)| _ = groups.insert((module, None), roots));
-    let (modules, reach) = (Modules::new(project, program), Reach::new(program, flow.effects.routes(program)));
+    let (modules, reach) =
+        (Modules::new(project, program), Reach::new(program, flow.effects.routes(program), &flow.effects.edges));
     let search = |module: &'p str, roots: &[Unseen], most: usize| {
         reach.from(roots, &modules.within_reach(module), |reached| reached.len() > most)
     };

@@ -2,14 +2,17 @@
 
 mod analysis;
 mod case;
+mod comparison;
 mod deeds;
 mod finding;
+mod footprint;
 mod gaps;
 mod graph;
 mod guards;
 mod judge;
 mod lapse;
 mod list;
+mod memory;
 mod no_assertion;
 mod traced;
 mod unchanged_state;

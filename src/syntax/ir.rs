@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
+use super::body::Body;
 pub use super::name::Name;
 
 pub type Slot = u32;
@@ -10,7 +13,7 @@ pub type Slot = u32;
 pub static NEW: std::sync::LazyLock<Name> = std::sync::LazyLock::new(|| "new".into());
 
 /// Bytes of a source's text.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Span {
     pub start: u32,
     pub end: u32,
@@ -27,16 +30,19 @@ impl Span {
 }
 
 /// One file. Its classes, fields and methods refer to each other by their index here, however deeply they nest.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(bound(deserialize = "Body<Node>: Deserialize<'de>"))]
 pub struct Unit {
     pub package: Name,
     pub imports: Vec<Import>,
     pub classes: Vec<ClassDecl>,
     pub fields: Vec<FieldDecl>,
     pub methods: Vec<MethodDecl>,
+    /// The names that it assigns after a dot, or through a static import.
+    pub assigns_outside: Vec<Name>,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Import {
     /// The package or type that is imported from.
     pub from: Name,
@@ -45,7 +51,7 @@ pub struct Import {
     pub is_static: bool,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct ClassDecl {
     /// Empty for an anonymous class.
     pub name: Name,
@@ -62,7 +68,7 @@ pub struct ClassDecl {
     pub name_span: Span,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ClassKind {
     #[default]
     Class,
@@ -72,7 +78,7 @@ pub enum ClassKind {
     Annotation,
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Modifiers {
     pub visibility: Visibility,
     pub is_static: bool,
@@ -81,7 +87,7 @@ pub struct Modifiers {
     pub annotations: Vec<Annotation>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Visibility {
     Private,
     #[default]
@@ -90,7 +96,7 @@ pub enum Visibility {
     Public,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Annotation {
     pub name: Name,
     /// A key with the source text of a value. An array repeats its key.
@@ -103,14 +109,14 @@ impl Annotation {
     }
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct TypeParameter {
     pub name: Name,
     pub bound: Option<TypeName>,
 }
 
 /// A type as written, without its type arguments. The name is empty when the compiler infers it.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TypeName {
     pub name: Name,
     pub dimensions: u8,
@@ -122,7 +128,7 @@ impl TypeName {
     }
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct FieldDecl {
     pub class: u32,
     pub name: Name,
@@ -134,7 +140,8 @@ pub struct FieldDecl {
     pub span: Span,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(bound(deserialize = "Body<Node>: Deserialize<'de>"))]
 pub struct MethodDecl {
     pub class: u32,
     pub name: Name,
@@ -147,7 +154,7 @@ pub struct MethodDecl {
     pub is_variadic: bool,
     pub locals: Vec<Local>,
     /// Children come before their parent, so the last node is the body. Empty when there is none.
-    pub nodes: Vec<Node>,
+    pub nodes: Body<Node>,
     /// The compiler or Lombok writes the method. Its spans are those of the field or class that causes it.
     pub is_generated: bool,
     pub name_span: Span,
@@ -174,6 +181,18 @@ impl MethodDecl {
         earlier.take_while(move |(_, node)| span.contains(node.span))
     }
 
+    /// Each name that it assigns, locals aside, and whether that follows something other than `this`.
+    pub fn assigned_names(&self) -> impl Iterator<Item = (Name, bool)> {
+        self.nodes.iter().filter_map(|node| {
+            let (Code::Assign { target, .. } | Code::Increment { target, .. }) = node.code else { return None };
+            match self.node(target).code {
+                Code::Name(name) => Some((name, false)),
+                Code::Select { target, name } => Some((name, !matches!(self.node(target).code, Code::This(None)))),
+                _ => None,
+            }
+        })
+    }
+
     pub fn parameters(&self) -> &[Local] {
         &self.locals[..self.arity as usize]
     }
@@ -183,7 +202,7 @@ impl MethodDecl {
     }
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum MethodKind {
     #[default]
     Method,
@@ -192,7 +211,7 @@ pub enum MethodKind {
     Initializer,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Local {
     pub name: Name,
     pub ty: TypeName,
@@ -200,7 +219,7 @@ pub struct Local {
     pub scope_end: u32,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct NodeId(pub u32);
 
 impl NodeId {
@@ -211,14 +230,14 @@ impl NodeId {
 
 pub type Nodes = Box<[NodeId]>;
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Node {
     pub code: Code,
     pub span: Span,
 }
 
 /// An expression or a statement.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub enum Code {
     Literal(Literal),
     Local(Slot),
@@ -342,7 +361,7 @@ pub enum Code {
     Try(Box<Try>),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Literal {
     Null,
     Bool(bool),
@@ -356,7 +375,7 @@ pub enum Literal {
     TextBlock,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Operator {
     Add,
     Subtract,
@@ -379,21 +398,21 @@ pub enum Operator {
     GreaterOrEqual,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Unary {
     Not,
     Negate,
     Complement,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Pattern {
     pub ty: TypeName,
     pub binds: Option<Slot>,
     pub components: Vec<Pattern>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Case {
     pub constants: Nodes,
     pub patterns: Vec<Pattern>,
@@ -403,7 +422,7 @@ pub struct Case {
     pub body: NodeId,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Try {
     /// Expressions that give the resources to close. Their declarations open `body`.
     pub resources: Nodes,
@@ -412,7 +431,7 @@ pub struct Try {
     pub finally: Option<NodeId>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Catch {
     pub types: Vec<TypeName>,
     pub slot: Slot,

@@ -46,9 +46,9 @@ impl Lowering {
         let (index, span) = (self.unit.methods.len() as u32, declaration.span);
         self.unit.methods.push(MethodDecl { class: self.class.unwrap_or_default(), ..declaration });
         let enclosing = self.method.replace(index);
-        self.current().nodes = std::mem::take(&mut self.spare);
+        *self.current().nodes = std::mem::take(&mut self.spare);
         self.scoped(span, fill);
-        let mut lowered = std::mem::take(&mut self.current().nodes);
+        let mut lowered = std::mem::take(&mut *self.current().nodes);
         // The method gets a list of just its size, and the grown one serves the next.
         self.current().nodes.append(&mut lowered);
         self.spare = lowered;

@@ -1,10 +1,11 @@
 //! Decides which findings are shown: rule levels, suppressions, a change, the path arguments and the baseline.
 
 mod baseline;
+mod change;
 mod mark;
 mod mending;
 mod novelty;
-mod part;
+
 mod suppression;
 mod suppressions;
 pub mod tokens;
@@ -12,9 +13,9 @@ pub mod tokens;
 use rustc_hash::FxHashSet;
 
 pub use baseline::Baseline;
+pub use change::review_change;
 pub use mark::{Marker, sites, subject};
 pub use mending::Mending;
-pub use part::review_change;
 
 use crate::error::{Error, Result};
 use crate::project::{Change, Level, Project, Skipped};
@@ -58,15 +59,6 @@ impl<'a> Review<'a> {
         let suppressed = suppressions.hide(&mut findings);
         let (tests, skipped, notes) = (report.tests, report.skipped, report.notes);
         Self { project, scope, change: None, tests, findings, skipped, notes, suppressed, baselined: 0 }
-    }
-
-    /// Keeps what a change causes, in a review that used a trace.
-    pub fn keep_caused_with_trace(&mut self, change: &'a Change) -> Result<()> {
-        let scope = self.scope;
-        let from_source = |project| Ok(Review::new(project, &Analysis::new(project, None)?.for_a_change(), scope));
-        let old_project = self.project.before(change);
-        self.keep_caused_by(change, &from_source(&old_project)?, Some(&from_source(self.project)?));
-        Ok(())
     }
 
     fn keep_caused_by(&mut self, change: &'a Change, before: &Review, untraced: Option<&Review>) {

@@ -1,6 +1,7 @@
 //! The tests of what is found from source, which need only git. `docs/testing.md` lists the other targets.
 
 mod adopt {
+    mod cache;
     mod changes;
     mod parts;
     mod projects;

@@ -1,33 +1,6 @@
-//! A change is reviewed from a part of the project, and the result must be that of the whole.
+//! A change is reviewed from some of the test classes, and the result must be that of the whole.
 
 use super::shop::*;
-use crate::support::Scratch;
-
-/// An edit to production code beside a test that is not Java leaves no way to choose a part.
-fn review_of_the_whole(scratch: &Scratch, production: &str, options: &[&str]) -> serde_json::Value {
-    let text = scratch.read(production);
-    scratch.write("src/test/empty.feature", "").write(production, format!("{text}// edited\n"));
-    let review = scratch.json(options);
-    std::fs::remove_file(scratch.root().join("src/test/empty.feature")).unwrap();
-    scratch.write(production, text);
-    review
-}
-
-#[test]
-fn deleting_any_statement_of_a_test_gives_the_result_of_the_whole() {
-    let (scratch, options) = (committed(Scratch::corpus("ledger")), ["check", "--diff", "main"]);
-    let mut findings = 0;
-    for path in git(scratch.root(), &["ls-files", "src/test/java/ledger/accounts"]).stdout.lines() {
-        let text = scratch.read(path);
-        for line in text.lines().filter(|line| line.starts_with("        ") && line.ends_with(");")) {
-            let review = scratch.write(path, text.replacen(line, "", 1)).json(&options);
-            assert_eq!(review, review_of_the_whole(&scratch, "src/main/java/ledger/rates/Interest.java", &options));
-            findings += review["findings"].as_array().unwrap().len();
-        }
-        scratch.write(path, text);
-    }
-    assert!(findings > 0);
-}
 
 #[test]
 fn a_distant_test_closes_a_gap_however_it_reaches_the_class() {
