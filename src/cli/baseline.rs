@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::check::{Evidence, require_tests};
+use super::proof::load_proof;
 use super::{Status, note, print};
 use crate::error::{Error, Result};
 use crate::project::Project;
@@ -62,6 +63,7 @@ pub fn run(args: &Args) -> Result<Status> {
 /// With a trace, also holds what source alone finds, since the hook and other machines run without that trace.
 fn current_findings<'a>(args: &Args, project: &'a Project) -> Result<(Baseline, Mending<'a>)> {
     let loaded = args.evidence.load(project)?;
+    let proof = load_proof(project, loaded.as_ref())?;
     let scopes: &[Scope] = if args.strict || args.prune { &[Scope::Gaps, Scope::Strict] } else { &[Scope::Gaps] };
     let mut baseline = Baseline::default();
     let mut accept = |analysis: &Analysis, found_by| {
@@ -77,6 +79,10 @@ fn current_findings<'a>(args: &Args, project: &'a Project) -> Result<(Baseline, 
     if let Some(loaded) = &loaded {
         analysis = Analysis::new(project, Some(&loaded.trace))?;
         accept(&analysis, rules::Evidence::Trace);
+    }
+    if let Some(proof) = &proof {
+        let survivors: Vec<_> = proof.survivors().map(|fault| rules::proved::finding(project, fault)).collect();
+        baseline.accept(project, &survivors, Scope::Gaps, rules::Evidence::Trace);
     }
     Ok((baseline, Mending::new(project, &analysis, loaded.as_ref())))
 }

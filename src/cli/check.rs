@@ -55,14 +55,14 @@ pub struct Args {
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     output: Option<PathBuf>,
     /// Also write a report in another format; may repeat
-    #[arg(long = "report", value_name = "FORMAT=FILE", value_parser = parse_report, help_heading = "Output")]
+    #[arg(long = "report", value_name = "FORMAT=FILE", value_parser = parse_report::<Format>, help_heading = "Output")]
     reports: Vec<(Format, PathBuf)>,
 }
 
 /// The options that choose between source alone and a trace.
 #[derive(clap::Args)]
 pub struct Evidence {
-    /// Use source alone, and ignore any trace
+    /// Use source alone, and ignore any trace or proof
     #[arg(long = "static", conflicts_with = "traces")]
     source_only: bool,
     /// A trace to use where it is still fresh; may repeat [default: .assertgap/trace, if there is one]
@@ -165,7 +165,7 @@ impl Evidence {
 
 impl Args {
     fn baseline(&self, project: &Project) -> Result<Option<Baseline>> {
-        let usual = || Some(project.root.join(Baseline::FILE_NAME)).filter(|path| !self.no_baseline && path.exists());
+        let usual = || usual_baseline(project).filter(|_| !self.no_baseline);
         self.baseline.clone().or_else(usual).map(|path| Baseline::read(&path)).transpose()
     }
 
@@ -202,15 +202,19 @@ impl Args {
     }
 }
 
-fn wants_colour() -> bool {
+pub fn usual_baseline(project: &Project) -> Option<PathBuf> {
+    Some(project.root.join(Baseline::FILE_NAME)).filter(|path| path.exists())
+}
+
+pub fn wants_colour() -> bool {
     anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never
 }
 
-fn parse_report(text: &str) -> std::result::Result<(Format, PathBuf), String> {
+pub fn parse_report<F: ValueEnum>(text: &str) -> std::result::Result<(F, PathBuf), String> {
     let parts = text.split_once('=').filter(|(_, path)| !path.is_empty());
     let (name, path) = parts.ok_or("write it as FORMAT=FILE, as in sarif=assertgap.sarif")?;
-    let format = Format::from_str(name, false).map_err(|_| {
-        let names = Format::value_variants().iter().filter_map(Format::to_possible_value);
+    let format = F::from_str(name, false).map_err(|_| {
+        let names = F::value_variants().iter().filter_map(F::to_possible_value);
         format!("the formats are {}", names.map(|name| name.get_name().to_owned()).collect::<Vec<_>>().join(", "))
     })?;
     Ok((format, path.into()))

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 
+use super::proof::load_proof;
 use super::{Status, note, print};
 use crate::error::{Error, Result};
 use crate::metrics::coverage::Coverage;
@@ -54,7 +55,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let project = Project::open(&args.paths)?;
     let loaded = trace::require(&project, &args.trace)?;
     loaded.notes.iter().cloned().chain(trace_notes(&loaded.trace)).for_each(|text| note(&format!("note: {text}")));
-    let mut coverage = Coverage::of(&loaded.trace);
+    let mut coverage = Coverage::proved(&loaded.trace, load_proof(&project, Some(&loaded))?.as_ref());
     coverage.narrow(|path| project.selects(path));
     if coverage.files.is_empty() {
         return Err(Error::new("the trace has no production code in these paths"));
@@ -94,7 +95,7 @@ fn hold_against(coverage: &Coverage, threshold: f64) -> Status {
     Status::Findings
 }
 
-fn parse_percent(text: &str) -> std::result::Result<f64, &'static str> {
+pub fn parse_percent(text: &str) -> std::result::Result<f64, &'static str> {
     let number = text.trim_end_matches('%').parse().ok();
     number.filter(|number| (0.0..=100.0).contains(number)).ok_or("expected a number from 0 to 100")
 }

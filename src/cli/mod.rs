@@ -9,6 +9,8 @@ mod fix;
 mod hook;
 mod pre_commit;
 mod progress;
+mod proof;
+mod proof_output;
 mod reduce;
 mod study;
 mod trace;

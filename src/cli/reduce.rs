@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use clap::ValueEnum;
 
+use super::proof::load_proof;
 use super::{Status, note, print};
 use crate::error::{Error, Result};
 use crate::flow::Flow;
@@ -13,7 +14,7 @@ use crate::reduce::mutants::Mutants;
 use crate::reduce::{self, Algorithm, Cost, Criterion, Goal, Matrix, Options, Reduction};
 use crate::report::reduction;
 use crate::resolve::Program;
-use crate::trace::{self, Trace};
+use crate::trace::{self, Origin, Trace};
 
 /// Pick a fast tier of tests that still checks everything. No test is deleted
 #[derive(clap::Args)]
@@ -33,7 +34,7 @@ pub struct Args {
     /// How to choose the tests
     #[arg(long, value_enum, default_value = "ilp", ignore_case = true)]
     algorithm: Algorithm,
-    /// What the kept tests must still meet [default: all of these]
+    /// What the kept tests must still meet [default: all of these; kills if there is a proof]
     #[arg(long, value_enum, value_name = "CRITERION", value_delimiter = ',')]
     keep: Vec<Criterion>,
     /// What to have least of
@@ -75,9 +76,14 @@ enum Format {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let options = options(args)?;
+    let mut options = options(args)?;
     let project = Project::open(&[&args.path])?;
     let mut loaded = trace::require(&project, &args.trace)?;
+    let proof = load_proof(&project, Some(&loaded).filter(|loaded| loaded.trace.origin == Origin::Agent))?;
+    options.proved = proof.map(|proof| Mutants::of(&proof).kills_unchecked(&loaded.trace));
+    if args.keep.is_empty() && options.proved.is_some() {
+        options.keep.push(Criterion::Kills);
+    }
     // Tests may have been written since the trace, and imported coverage knows no ties.
     let flow = Flow::new(Program::new(&project)?);
     trace::add_ties(&mut loaded.trace, &flow.program, &flow.test_classes());
@@ -136,7 +142,7 @@ fn options(args: &Args) -> Result<Options> {
         let message = format!("{} only counts tests: it knows no times, budgets or weights", args.algorithm.name());
         return Err(Error::new(message).with_help("use `--algorithm ilp`"));
     }
-    let mut keep = if args.keep.is_empty() { Criterion::all() } else { &args.keep }.to_vec();
+    let mut keep = if args.keep.is_empty() { Criterion::traced() } else { &args.keep }.to_vec();
     keep.sort_unstable();
     keep.dedup();
     let Args { algorithm, seed, time_limit, .. } = *args;

@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 
 use super::check::require_tests;
+use super::proof::load_proof;
 use super::{Status, note, print, reduce};
 use crate::error::{Error, Result};
 use crate::project::{Project, write_whole};
+use crate::prove::Proof;
 use crate::reduce::Criterion;
 use crate::reduce::criteria::require_recorded;
 use crate::reduce::mutants::Mutants;
@@ -18,20 +20,22 @@ use crate::study::Subject;
 use crate::study::adequacy::{Counts, test_classes};
 use crate::study::reductions::{Reductions, Sampling};
 use crate::study::survivors::Survivors;
-use crate::trace::{self, Trace};
+use crate::trace::{self, Loaded, Trace};
 use crate::triage::Review;
 
 /// Repeat two papers' measurements: inadequate assertions, and what assertions mean for reduction
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   assertgap study
+  assertgap prove --full; assertgap study --out study
   assertgap study --mutations target/pit-reports/mutations.xml --out study
   assertgap study ../shop ../bank --mutations shop.xml --mutations bank.xml --format json")]
 pub struct Args {
     /// The projects, each measured by itself
     #[arg(value_name = "PATH", default_value = ".")]
     paths: Vec<PathBuf>,
-    /// PIT's mutations.xml, with the full matrix; give one for each project, in the same order
+    /// PIT's mutations.xml, with the full matrix; give one for each project, in the same order [default: the proof of
+    /// `assertgap prove --full`, if there is one]
     #[arg(long, value_name = "FILE")]
     mutations: Vec<PathBuf>,
     /// A trace of the one project; repeat it to merge shards [default: .assertgap/trace, if there is one]
@@ -104,10 +108,14 @@ fn measure(args: &Args, path: &Path, mutations: Option<&PathBuf>) -> Result<Subj
     let project = Project::open(&[path])?;
     let name = project.root.file_name().unwrap_or(project.root.as_os_str()).to_string_lossy().into_owned();
     let say = |text: &str| note(&format!("{name}: {text}"));
-    let mutants = mutations.map(|file| Mutants::read(file)).transpose()?;
+    let from_pit = mutations.map(|file| Mutants::read(file)).transpose()?;
     let loaded = if args.source_only { None } else { trace::load(&project, &args.trace)? };
     loaded.iter().flat_map(|loaded| &loaded.notes).for_each(|text| say(text));
     let trace = loaded.as_ref().map(|loaded| &loaded.trace);
+    let mutants = match from_pit {
+        None => from_proof(&project, loaded.as_ref(), &say)?,
+        given => given,
+    };
 
     let analysis = Analysis::new(&project, trace)?;
     require_tests(&Review::new(&project, &analysis, Scope::Gaps))?;
@@ -131,6 +139,15 @@ fn measure(args: &Args, path: &Path, mutations: Option<&PathBuf>) -> Result<Subj
     Ok(Subject { name, classes, survivors, reductions })
 }
 
+/// With one killer for each fault, a reduced suite would seem to lose kills that it keeps.
+fn from_proof(project: &Project, loaded: Option<&Loaded>, say: &dyn Fn(&str)) -> Result<Option<Mutants>> {
+    let proof = load_proof(project, loaded)?;
+    if proof.as_ref().is_some_and(|proof| !proof.is_full()) {
+        say("the proof is left out, as it names only the first killer of some faults");
+    }
+    Ok(proof.filter(Proof::is_full).map(|proof| Mutants::of(&proof)).filter(|mutants| !mutants.tests.is_empty()))
+}
+
 /// None when the trace has no checked data, which the other study can do without.
 fn reductions(
     trace: &Trace,
@@ -138,7 +155,7 @@ fn reductions(
     sampling: Sampling,
     say: &dyn Fn(&str),
 ) -> Result<Option<Reductions>> {
-    if let Err(lack) = require_recorded(trace, &[Criterion::Checked]) {
+    if let Err(lack) = require_recorded(trace.into(), &[Criterion::Checked]) {
         say(&format!("{lack}. The study of reduction is left out until `assertgap trace` records checked lines"));
         return Ok(None);
     }
@@ -152,7 +169,7 @@ fn reductions(
         ));
     }
     if mutants.is_none() {
-        say("`--mutations` would add the faults lost, and the live mutants that trace back to an IA test");
+        say("`assertgap prove --full` would add the faults lost, and the live mutants that trace back to an IA test");
     }
     Ok(Some(reductions))
 }

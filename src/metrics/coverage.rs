@@ -6,6 +6,7 @@ use std::ops::AddAssign;
 
 use roaring::RoaringBitmap;
 
+use crate::prove::{Cause, Proof};
 use crate::trace::{Line, Origin, Outcome, SiteKind, TestTrace, Trace, Updates};
 
 #[derive(Debug, Clone, Default)]
@@ -49,13 +50,19 @@ pub struct Counts {
 
 impl Coverage {
     pub fn of(trace: &Trace) -> Self {
+        Self::proved(trace, None)
+    }
+
+    /// Where a proof has tried a line's faults, they say whether it is blind.
+    pub fn proved(trace: &Trace, proof: Option<&Proof>) -> Self {
         let everything = || trace.tests.iter().chain([&trace.outside]);
         let proven = || everything().filter(|test| test.outcome == Outcome::Passed && trace.origin == Origin::Agent);
         let union =
             |set: fn(&TestTrace) -> &RoaringBitmap| proven().fold(RoaringBitmap::new(), |all, test| all | set(test));
         let covered = everything().fold(RoaringBitmap::new(), |all, test| all | &test.covered);
         let (checked, checked_sites) = (union(|test| &test.checked), union(|test| &test.checked_sites));
-        let blind = union(|test| &test.covered) - union(|test| &test.noticed) - &checked;
+        let [killing, overlooking] = proof.map(|proof| proved_lines(trace, proof)).unwrap_or_default();
+        let blind = (union(|test| &test.covered) - (union(|test| &test.noticed) - overlooking)) - killing - &checked;
 
         let mut files = Files::new(trace);
         for (index, &line) in (0..).zip(&trace.lines) {
@@ -161,6 +168,22 @@ impl<'a> Files<'a> {
         }
         self.files
     }
+}
+
+/// The lines with a fault that was killed, and those with one that survived for want of an assertion.
+fn proved_lines(trace: &Trace, proof: &Proof) -> [RoaringBitmap; 2] {
+    let [mut killing, mut overlooking] = [RoaringBitmap::new(), RoaringBitmap::new()];
+    for (file, source) in (0..).zip(&trace.files) {
+        for fault in proof.faults_in(&source.path) {
+            let Ok(line) = trace.lines.binary_search(&Line { file, number: fault.line }) else { continue };
+            if !fault.killers().is_empty() {
+                killing.insert(line as u32);
+            } else if let Some(Cause::Assertion(_)) = fault.cause() {
+                overlooking.insert(line as u32);
+            }
+        }
+    }
+    [killing, overlooking]
 }
 
 fn named_class(binary_name: &str) -> &str {

@@ -131,6 +131,16 @@ pub struct LeftOut {
 }
 
 impl Proof {
+    pub fn faults_in(&self, path: &str) -> &[Fault] {
+        let rest = &self.faults[self.faults.partition_point(|fault| fault.path.as_str() < path)..];
+        &rest[..rest.partition_point(|fault| fault.path == path)]
+    }
+
+    /// Whether it names every killer of every fault.
+    pub fn is_full(&self) -> bool {
+        !self.faults.iter().any(|fault| matches!(fault.verdict, Verdict::Killed { is_full: false, .. }))
+    }
+
     /// Those that nothing silences.
     pub fn survivors(&self) -> impl Iterator<Item = &Fault> {
         self.faults.iter().filter(|fault| fault.cause().is_some() && fault.silence.is_none())

@@ -37,45 +37,65 @@ pub enum Criterion {
     Exceptions,
     /// Every method that ran with a real library, such as a database, mapper or validator, and not a mock of it
     Unmocked,
+    /// Every fault that `assertgap prove` saw killed
+    Kills,
+}
+
+/// What is known of the tests.
+#[derive(Clone, Copy)]
+pub struct Facts<'a> {
+    pub trace: &'a Trace,
+    /// For each test of the trace, the faults that a proof saw it kill.
+    pub proved: Option<&'a Matrix>,
+}
+
+impl<'a> From<&'a Trace> for Facts<'a> {
+    fn from(trace: &'a Trace) -> Self {
+        Self { trace, proved: None }
+    }
 }
 
 impl Criterion {
-    /// The default. Each is a way for a test to notice a fault that another test on the same lines would miss.
-    pub fn all() -> &'static [Self] {
-        Self::value_variants()
+    /// All that need no proof. Each is a way for a test to notice a fault that another test on the same lines would miss.
+    pub fn traced() -> &'static [Self] {
+        &Self::value_variants()[..Self::Kills as usize]
     }
 
     pub fn name(self) -> String {
         self.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
     }
 
-    /// Those of all criteria that `trace` has the facts for.
-    pub fn recorded_in(trace: &Trace) -> Vec<Self> {
-        match trace.origin {
-            Origin::Agent => Self::all().to_vec(),
+    /// Those of all criteria that there are facts for.
+    pub fn recorded_in(facts: Facts) -> Vec<Self> {
+        match facts.trace.origin {
+            Origin::Agent if facts.proved.is_some() => Self::value_variants().to_vec(),
+            Origin::Agent => Self::traced().to_vec(),
             Origin::Teamscale | Origin::Lcov => vec![Self::Lines],
         }
     }
 
     /// For each test of the trace, what a tier can rely on it for.
-    pub fn rows(self, trace: &Trace) -> Vec<Cow<'_, RoaringBitmap>> {
-        let is_plain_coverage = matches!(self, Self::Lines | Self::Methods | Self::Branches | Self::Unmocked);
+    pub fn rows(self, facts: Facts<'_>) -> Vec<Cow<'_, RoaringBitmap>> {
+        let trace = facts.trace;
+        let needs_no_slice =
+            matches!(self, Self::Lines | Self::Methods | Self::Branches | Self::Unmocked | Self::Kills);
         let has_unit_tests = trace.tests.iter().any(|test| !test.is_integration);
         let unmocked = if self == Self::Unmocked { Unmocked::of(trace) } else { Unmocked::default() };
-        let row = |test| {
+        let row = |(index, test)| {
             let TestTrace { outcome, inexact, is_integration, .. } = test as &TestTrace;
             // One that did not pass notices nothing new, and the command that runs a tier runs no integration test.
             let stands_in = *outcome == Outcome::Passed && !(*is_integration && has_unit_tests);
-            match stands_in && (inexact.is_none() || is_plain_coverage) {
-                true => self.met_by(trace, &unmocked, test),
+            match stands_in && (inexact.is_none() || needs_no_slice) {
+                true => self.met_by(facts, &unmocked, index),
                 false => Cow::default(),
             }
         };
-        trace.tests.par_iter().map(row).collect()
+        trace.tests.par_iter().enumerate().map(row).collect()
     }
 
     /// Any filter turns off the check for unused stubs in Mockito's runner, so what rests on that does not count.
-    fn met_by<'a>(self, trace: &Trace, unmocked: &Unmocked, test: &'a TestTrace) -> Cow<'a, RoaringBitmap> {
+    fn met_by<'a>(self, facts: Facts<'a>, unmocked: &Unmocked, index: usize) -> Cow<'a, RoaringBitmap> {
+        let (trace, test) = (facts.trace, &facts.trace.tests[index]);
         let checked = || without(&test.checked, &test.checked_by_runner);
         match self {
             Self::Lines => Cow::Borrowed(&test.covered),
@@ -90,22 +110,28 @@ impl Criterion {
             Self::Writes => without(&test.checked_sites, &test.sites_checked_by_runner),
             Self::Exceptions => Cow::Borrowed(&test.expected),
             Self::Unmocked => Cow::Owned(unmocked.met_by(test)),
+            Self::Kills => facts.proved.map(|kills| Cow::Borrowed(&kills.rows[index])).unwrap_or_default(),
         }
     }
 }
 
 /// Refuses criteria that the trace cannot judge: they would hold for any suite, even an empty one.
-pub fn require_recorded(trace: &Trace, criteria: &[Criterion]) -> Result<()> {
-    let recorded = Criterion::recorded_in(trace);
+pub fn require_recorded(facts: Facts, criteria: &[Criterion]) -> Result<()> {
+    if criteria.contains(&Criterion::Kills) && facts.proved.is_none() {
+        return Err(
+            Error::new("there is no proof of these sources, so no kills to keep").with_help("run `assertgap prove`")
+        );
+    }
+    let recorded = Criterion::recorded_in(facts);
     if criteria.iter().any(|criterion| !recorded.contains(criterion)) {
         return Err(Error::new("imported coverage has no checked data: it says only which lines each test ran")
             .with_help("run `assertgap trace` to record more, or keep lines alone with `--keep lines`"));
     }
-    if Criterion::Lines.rows(trace).iter().all(|row| row.is_empty()) {
+    if Criterion::Lines.rows(facts).iter().all(|row| row.is_empty()) {
         return Err(Error::new("no test in the trace both passed and ran production code")
             .with_help("make the tests pass, then run `assertgap trace` again"));
     }
-    let has_checked_data = Criterion::Checked.rows(trace).iter().any(|row| !row.is_empty());
+    let has_checked_data = Criterion::Checked.rows(facts).iter().any(|row| !row.is_empty());
     if criteria.contains(&Criterion::Checked) && !has_checked_data {
         return Err(Error::new("the trace has no checked data: no assertion that it knows depended on any line")
             .with_help(
@@ -117,8 +143,8 @@ pub fn require_recorded(trace: &Trace, criteria: &[Criterion]) -> Result<()> {
 }
 
 /// Has a row for each of `tests`, in that order, and a range of requirements for each criterion.
-pub fn matrix(trace: &Trace, tests: &[usize], criteria: &[Criterion]) -> Matrix {
-    let parts: Vec<_> = criteria.iter().map(|criterion| criterion.rows(trace)).collect();
+pub fn matrix(facts: Facts, tests: &[usize], criteria: &[Criterion]) -> Matrix {
+    let parts: Vec<_> = criteria.iter().map(|criterion| criterion.rows(facts)).collect();
     let width = |rows: &Vec<Cow<RoaringBitmap>>| rows.iter().filter_map(|row| row.as_ref().max()).max();
     let widths: Vec<u32> = parts.iter().map(|rows| width(rows).map_or(0, |greatest| greatest + 1)).collect();
     let row = |&test: &usize| {

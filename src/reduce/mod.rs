@@ -23,7 +23,7 @@ use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 use roaring::RoaringBitmap;
 
-pub use criteria::Criterion;
+pub use criteria::{Criterion, Facts};
 pub use depth::Evidence;
 pub use matrix::Matrix;
 use mutants::Losses;
@@ -44,6 +44,8 @@ pub struct Options {
     pub always: Vec<String>,
     /// The traced files that have changed since.
     pub stale: BTreeSet<String>,
+    /// For each test of the trace, the faults that a proof saw it kill.
+    pub proved: Option<Matrix>,
     pub seed: u64,
     pub time_limit: Duration,
 }
@@ -116,10 +118,11 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             algorithm: Algorithm::Ilp,
-            keep: Criterion::all().to_vec(),
+            keep: Criterion::traced().to_vec(),
             goal: Goal::Least(Cost::Tests),
             always: Vec::new(),
             stale: BTreeSet::new(),
+            proved: None,
             seed: 0,
             time_limit: Duration::from_secs(20),
         }
@@ -138,14 +141,15 @@ impl Reduction {
 
 /// `kills` has a row for each test of the trace. It judges the result, and steers it only under [`Goal::Balance`].
 pub fn reduce(trace: &Trace, options: &Options, kills: Option<&Matrix>) -> Result<Reduction> {
-    criteria::require_recorded(trace, &options.keep)?;
+    let facts = Facts { trace, proved: options.proved.as_ref() };
+    criteria::require_recorded(facts, &options.keep)?;
     let reasons = staying::reasons(trace, options)?;
     // The reducers give ties to the earlier row, so this order is the papers' random choice.
     let mut order: Vec<usize> = (0..trace.tests.len()).collect();
     order.shuffle(&mut ChaCha8Rng::seed_from_u64(options.seed));
-    let required = criteria::matrix(trace, &order, &options.keep);
+    let required = criteria::matrix(facts, &order, &options.keep);
     let fixed: Vec<usize> = (0..order.len()).filter(|&row| reasons[order[row]].is_some()).collect();
-    let found = choose(trace, options, &order, &required, &fixed, kills)?;
+    let found = choose(facts, options, &order, &required, &fixed, kills)?;
 
     let (mut kept, mut removed): (Vec<usize>, Vec<usize>) =
         (0..order.len()).partition(|row| found.tests.binary_search(row).is_ok());
@@ -167,7 +171,7 @@ pub fn reduce(trace: &Trace, options: &Options, kills: Option<&Matrix>) -> Resul
         goal: options.goal,
         kept: kept_tests.iter().map(describe_kept).collect(),
         removed: removed.iter().zip(stand_ins::stand_ins(&required, &kept, &removed)).map(describe_removed).collect(),
-        criteria: tallies(trace, &options.keep, &kept_tests),
+        criteria: tallies(facts, &options.keep, &kept_tests),
         optimal: found.proof == Proof::Optimal,
         bound: bound(found.proof, options.goal.cost()),
         losses: kills.map(|kills| Losses::of(kills, &order, &kept_tests)),
@@ -175,17 +179,18 @@ pub fn reduce(trace: &Trace, options: &Options, kills: Option<&Matrix>) -> Resul
 }
 
 fn choose(
-    trace: &Trace,
+    facts: Facts,
     options: &Options,
     order: &[usize],
     required: &Matrix,
     fixed: &[usize],
     kills: Option<&Matrix>,
 ) -> Result<search::Found> {
+    let trace = facts.trace;
     let costs = costs(trace, order, options.goal.cost())?;
-    let recorded = Criterion::recorded_in(trace);
+    let recorded = Criterion::recorded_in(facts);
     let is_more_known = options.algorithm == Algorithm::Ilp && options.keep != recorded;
-    let known = is_more_known.then(|| criteria::matrix(trace, order, &recorded));
+    let known = is_more_known.then(|| criteria::matrix(facts, order, &recorded));
     let assertions: Vec<u64> = order.iter().map(|&test| trace.tests[test].assertions.into()).collect();
     let evidence = Some(Evidence { matrix: known.as_ref().unwrap_or(required), assertions: &assertions });
     let deadline = Instant::now() + options.time_limit;
@@ -238,10 +243,10 @@ fn bound(proof: Proof, cost: Cost) -> Option<Bound> {
     }
 }
 
-fn tallies(trace: &Trace, required: &[Criterion], kept: &[usize]) -> Vec<Tally> {
+fn tallies(facts: Facts, required: &[Criterion], kept: &[usize]) -> Vec<Tally> {
     let tally = |criterion: Criterion| {
         let (mut before, mut after) = (RoaringBitmap::new(), RoaringBitmap::new());
-        for (index, row) in criterion.rows(trace).iter().enumerate() {
+        for (index, row) in criterion.rows(facts).iter().enumerate() {
             let side = if kept.binary_search(&index).is_ok() { &mut after } else { &mut before };
             *side |= &**row;
         }
@@ -252,5 +257,5 @@ fn tallies(trace: &Trace, required: &[Criterion], kept: &[usize]) -> Vec<Tally> 
             after: after.len(),
         }
     };
-    Criterion::recorded_in(trace).into_iter().map(tally).collect()
+    Criterion::recorded_in(facts).into_iter().map(tally).collect()
 }

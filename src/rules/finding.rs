@@ -43,6 +43,8 @@ pub enum Verdict {
 pub enum Evidence {
     Static,
     Trace,
+    /// Only a finding has this.
+    Proof,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -84,6 +86,7 @@ pub struct Finding {
 pub enum Detail {
     None,
     /// For `unchecked-state`, `unchecked-output` and `unchanged-state`: one finding for each field.
+    /// For `surviving-fault`, the field is the value that went wrong, and the writes are the faults.
     Field(FieldDetail),
     Effect(EffectDetail),
 }

@@ -33,6 +33,7 @@ rules! {
     UnchangedState = "unchanged-state",
     UncheckedOutput = "unchecked-output",
     UnverifiedEffect = "unverified-effect",
+    SurvivingFault = "surviving-fault",
     UnusedSuppression = "unused-suppression",
 }
 

@@ -14,6 +14,7 @@ mod lapse;
 mod list;
 mod memory;
 mod no_assertion;
+pub mod proved;
 mod traced;
 mod unchanged_state;
 mod unchecked_output;

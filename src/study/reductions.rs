@@ -87,7 +87,7 @@ impl Reductions {
         let suite = |index: u32| pool.random_suite(sampling.seed, index);
         let mut experiments = Vec::new();
         for criterion in CRITERIA {
-            let required = matrix(trace, &pool.tests, &[criterion]);
+            let required = matrix(trace.into(), &pool.tests, &[criterion]);
             for technique in TECHNIQUES {
                 let sample = |index: u32| pool.reduce(&suite(index), &required, None, technique);
                 let samples = (0..sampling.suites).into_par_iter().map(sample).collect::<Result<_>>()?;
@@ -124,8 +124,8 @@ impl Pool {
         let mut tests: Vec<usize> = (0..trace.tests.len()).filter(is_judged).collect();
         tests.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
         Self {
-            checked: matrix(trace, &tests, &[Criterion::Checked]),
-            kills: kills.map_or_else(|| matrix(trace, &tests, &[]), |kills| kills.select(&tests)),
+            checked: matrix(trace.into(), &tests, &[Criterion::Checked]),
+            kills: kills.map_or_else(|| matrix(trace.into(), &tests, &[]), |kills| kills.select(&tests)),
             assertions: tests.iter().map(|&test| trace.tests[test].assertions.into()).collect(),
             tests,
         }
@@ -143,14 +143,15 @@ impl Pool {
 
     fn compare(&self, trace: &Trace) -> Result<Vec<(&'static str, Sample)>> {
         let whole: Vec<usize> = (0..self.tests.len()).collect();
-        let evidence = Evidence { matrix: &matrix(trace, &self.tests, Criterion::all()), assertions: &self.assertions };
+        let evidence =
+            Evidence { matrix: &matrix(trace.into(), &self.tests, Criterion::traced()), assertions: &self.assertions };
         let variants = [
             ("lines", &[Criterion::Lines][..], None),
             ("lines,checked", &[Criterion::Lines, Criterion::Checked], None),
-            ("default", Criterion::all(), Some(evidence)),
+            ("default", Criterion::traced(), Some(evidence)),
         ];
         let reduce = |(name, criteria, evidence)| {
-            Ok((name, self.reduce(&whole, &matrix(trace, &self.tests, criteria), evidence, Algorithm::Ilp)?))
+            Ok((name, self.reduce(&whole, &matrix(trace.into(), &self.tests, criteria), evidence, Algorithm::Ilp)?))
         };
         variants.into_iter().map(reduce).collect()
     }

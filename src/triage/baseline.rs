@@ -112,10 +112,14 @@ impl Baseline {
         }
     }
 
+    pub(super) fn holds(&self, marks: &[Mark]) -> bool {
+        marks.iter().all(|mark| self.marks.contains_key(mark))
+    }
+
     /// Removes the findings that it holds, and counts them.
     pub(super) fn hide(&self, project: &Project, findings: &mut Vec<Finding>, scope: Scope) -> usize {
         let (before, mut marker) = (findings.len(), Marker::new(project));
-        findings.retain(|finding| !marker.marks(finding, scope).iter().all(|mark| self.marks.contains_key(mark)));
+        findings.retain(|finding| !self.holds(&marker.marks(finding, scope)));
         before - findings.len()
     }
 }

@@ -30,6 +30,9 @@ impl<'a> Marker<'a> {
 
     /// One mark for each production statement that the finding names, or one for the place in the test.
     pub fn marks(&mut self, finding: &Finding, scope: Scope) -> Vec<Mark> {
+        if finding.rule == Rule::SurvivingFault {
+            return sites(finding).iter().map(|site| self.fault_mark(site)).collect();
+        }
         let is_gap = matches!(scope, Scope::Gaps) && has_gaps(finding.rule);
         let test = if is_gap { String::new() } else { finding.test.clone() };
         let subject = subject(finding).to_owned();
@@ -42,6 +45,22 @@ impl<'a> Marker<'a> {
                 .map(|site| Mark { code: self.code_at(site), method: self.method_at(site), ..blank.clone() })
                 .collect(),
         }
+    }
+
+    /// Its subject is its file's name, since the test and the value that show a fault change with the suite.
+    pub fn fault_mark(&mut self, site: &Location) -> Mark {
+        let subject = site.path.rsplit('/').next().unwrap_or_default().to_owned();
+        let (method, code) = (self.method_at(site), self.statement_at(site));
+        Mark { rule: Rule::SurvivingFault, test: String::new(), subject, method, code }
+    }
+
+    /// A fault may be one operator, which alone would match all its like in the method.
+    fn statement_at(&mut self, site: &Location) -> String {
+        let code = self.code_of(&site.path);
+        let is_inside = |token: &&Token| ![";", "{", "}"].contains(&token.text);
+        let (before, after) = code.split_at(code.partition_point(|token| token.start < site.span.start));
+        let first = before.len() - before.iter().rev().take_while(is_inside).count();
+        tokens::normalise(before[first..].iter().chain(after.iter().take_while(is_inside)).map(|token| token.text))
     }
 
     pub fn code_of(&mut self, path: &str) -> &[Token<'a>] {

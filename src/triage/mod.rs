@@ -5,7 +5,7 @@ mod change;
 mod mark;
 mod mending;
 mod novelty;
-
+mod silence;
 mod suppression;
 mod suppressions;
 pub mod tokens;
@@ -16,6 +16,7 @@ pub use baseline::Baseline;
 pub use change::review_change;
 pub use mark::{Marker, sites, subject};
 pub use mending::Mending;
+pub use silence::silence_survivors;
 
 use crate::error::{Error, Result};
 use crate::project::{Change, Level, Project, Skipped};

@@ -37,11 +37,13 @@ impl<'a> Suppressions<'a> {
     /// Removes the findings that are silenced in the test or at all their production statements, and counts them.
     pub fn hide(&self, findings: &mut Vec<Finding>) -> usize {
         let before = findings.len();
-        findings.retain(|finding| {
-            let is_silenced = |place: &Location| self.silencers(finding.rule, place).next().is_some();
-            !is_silenced(&finding.location) && (sites(finding).is_empty() || !sites(finding).iter().all(is_silenced))
-        });
+        findings.retain(|finding| !self.silences(finding));
         before - findings.len()
+    }
+
+    pub fn silences(&self, finding: &Finding) -> bool {
+        let is_silenced = |place: &Location| self.silencers(finding.rule, place).next().is_some();
+        is_silenced(&finding.location) || !sites(finding).is_empty() && sites(finding).iter().all(is_silenced)
     }
 
     /// Judges by the strict report, so that a suppression needed in either mode is never called unused.
@@ -75,6 +77,9 @@ impl<'a> Suppressions<'a> {
             Target::Named(name) if Rule::from_name(name).is_none() => true,
             Target::Named(name) if name == Rule::UnchangedState.name() && !is_traced => false,
             Target::Named(name) if name == Rule::UnusedSuppression.name() => false,
+            // Either may be there for `prove`, whose results this run need not have.
+            Target::Named(name) if name == Rule::SurvivingFault.name() => false,
+            Target::Everything if self.project.source(path).is_some_and(|source| source.role != Role::Test) => false,
             _ if strict.skipped.iter().any(|skipped| skipped.path == *path) => false,
             _ if self.project.source(path).is_some_and(|source| source.role != Role::Test) => unknown.next().is_none(),
             _ => !unknown.any(|test| is_about(suppression, test)),

@@ -1,6 +1,7 @@
-//! PIT's full mutation matrix: the faults by which a reduced suite is judged.
+//! A mutation matrix, from PIT or from a proof: the faults by which a reduced suite is judged.
 
 mod names;
+mod proved;
 mod xml;
 
 use std::fs::File;
@@ -69,6 +70,11 @@ impl Mutants {
         if trace.origin == Origin::Agent {
             self.require_lines(trace)?;
         }
+        Ok(self.kills_unchecked(trace))
+    }
+
+    /// The same for mutants that are known to be of the traced code.
+    pub fn kills_unchecked(&self, trace: &Trace) -> Matrix {
         let rows: FxHashMap<&str, usize> = trace.tests.iter().zip(0..).map(|(test, row)| (&*test.id, row)).collect();
         let row_of: Vec<Option<usize>> = self.tests.iter().map(|id| rows.get(id.as_str()).copied()).collect();
         let mut kills = Matrix { rows: vec![RoaringBitmap::new(); trace.tests.len()] };
@@ -77,7 +83,7 @@ impl Mutants {
                 kills.rows[row].insert(index as u32);
             }
         }
-        Ok(kills)
+        kills
     }
 
     /// The tests that the report names and `known` lacks.

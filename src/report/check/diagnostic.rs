@@ -79,6 +79,7 @@ impl<'a> Diagnostic<'a> {
         let verb = match self.rule {
             Rule::UnverifiedEffect => "calls",
             Rule::UncheckedOutput => "sets",
+            Rule::SurvivingFault => "a fault here changes",
             _ => "writes",
         };
         let site = |(location, names)| Site { location, label: format!("{verb} `{}`", distinct(names).join("`, `")) };

@@ -158,5 +158,6 @@ fn evidence(evidence: Evidence) -> &'static str {
     match evidence {
         Evidence::Static => "static",
         Evidence::Trace => "trace",
+        Evidence::Proof => "proof",
     }
 }

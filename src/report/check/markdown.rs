@@ -3,9 +3,10 @@
 use super::changed_lines::ChangedLines;
 use super::diagnostic::Diagnostic;
 use super::summary::{Summary, hidden_sentence};
-use super::text::{count, printable};
+use super::text::count;
 use crate::fix::CAVEAT;
 use crate::project::prefix_in_repository;
+use crate::report::hosts::markdown::{block, code, prose, runs, within};
 use crate::rules::{Location, Verdict};
 use crate::trace::Loaded;
 use crate::triage::Review;
@@ -64,9 +65,7 @@ fn finding(diagnostic: &Diagnostic, prefix: &str) -> String {
     text.extend(diagnostic.helps().iter().map(|help| format!("  - Help: {}\n", prose(help))));
     for fix in &diagnostic.fixes {
         text += &format!("  - Proved fix, at {}:\n", code(&format!("{prefix}{}:{}", fix.path, fix.line)));
-        let fence = "`".repeat(longest_backtick_run(&fix.code.concat()) + 3);
-        let lines: String = fix.code.iter().map(|line| format!("    {}\n", printable(line))).collect();
-        text += &format!("    {fence}java\n{lines}    {fence}\n");
+        text += &block("java", &fix.code, "    ");
     }
     text
 }
@@ -97,71 +96,10 @@ fn coverage(review: &Review, lines: &ChangedLines) -> String {
     text
 }
 
-/// As in `3–5, 9`.
-fn runs(numbers: &[u32]) -> String {
-    const MAX_RUNS: usize = 8;
-    let runs = numbers.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
-        [first, .., last] => format!("{first}–{last}"),
-        _ => run[0].to_string(),
-    });
-    let mut runs: Vec<_> = runs.collect();
-    if runs.len() > MAX_RUNS {
-        runs.splice(MAX_RUNS.., ["…".to_owned()]);
-    }
-    runs.join(", ")
-}
-
 fn unknown_tests(review: &Review) -> String {
     let lines = review.tests.iter().filter_map(|test| match test.verdict {
         Verdict::Unknown(reason) => Some(format!("- {}: {}\n", code(&test.id), prose(reason))),
         _ => None,
     });
     within(LIST_BUDGET, lines)
-}
-
-/// As many items as fit, and a line on the rest.
-fn within(budget: usize, mut items: impl Iterator<Item = String>) -> String {
-    let mut text = String::new();
-    while let Some(item) = items.next() {
-        if text.len() + item.len() > budget {
-            return text + &format!("\n…and {} more, left out for size.\n", items.count() + 1);
-        }
-        text += &item;
-    }
-    text
-}
-
-/// A code span, in which nothing is markup and nobody is mentioned.
-fn code(text: &str) -> String {
-    let longest_run = longest_backtick_run(text);
-    let (fence, padding) = ("`".repeat(longest_run + 1), if longest_run > 0 { " " } else { "" });
-    format!("{fence}{padding}{}{padding}{fence}", printable(text))
-}
-
-fn longest_backtick_run(text: &str) -> usize {
-    text.split(|letter| letter != '`').map(str::len).max().unwrap_or(0)
-}
-
-/// One of our sentences, which quotes code in backticks. Code that has backticks of its own only loses its font.
-fn prose(text: &str) -> String {
-    let parts: Vec<&str> = text.split('`').collect();
-    if parts.len().is_multiple_of(2) || parts.iter().skip(1).take(parts.len().saturating_sub(2)).any(|p| p.is_empty()) {
-        return code(text);
-    }
-    parts.iter().enumerate().map(|(index, part)| if index % 2 == 1 { code(part) } else { literal(part) }).collect()
-}
-
-fn literal(text: &str) -> String {
-    let mut escaped = String::new();
-    for letter in printable(text).chars() {
-        match letter {
-            '<' => escaped += "&lt;",
-            '&' => escaped += "&amp;",
-            // Hosts find mentions and references after they undo escapes, so these need a zero-width space.
-            '@' | '#' | '!' => escaped.extend([letter, '\u{200b}']),
-            '\\' | '*' | '_' | '[' | ']' | '|' | '~' | '$' => escaped.extend(['\\', letter]),
-            _ => escaped.push(letter),
-        }
-    }
-    escaped.replace("://", ":\u{200b}//")
 }

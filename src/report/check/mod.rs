@@ -8,7 +8,6 @@ mod gitlab;
 mod html;
 mod json;
 mod line;
-mod line_hash;
 mod markdown;
 mod sarif;
 mod summary;

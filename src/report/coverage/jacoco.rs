@@ -1,7 +1,7 @@
 //! Checked coverage as JaCoCo XML: each line is one instruction, which counts as covered when it is checked.
 
 use crate::metrics::coverage::{Counts, Coverage, FileCoverage};
-use crate::report::check::printable;
+use crate::report::markup::escape;
 
 const PROLOG: &str = r#"<?xml version="1.0" encoding="UTF-8" standalone="yes"?>
 <!DOCTYPE report PUBLIC "-//JACOCO//DTD Report 1.1//EN" "report.dtd">"#;
@@ -36,11 +36,6 @@ fn source_file(file: &FileCoverage) -> String {
 
 fn file_name(file: &FileCoverage) -> String {
     escape(file.path.rsplit('/').next().unwrap_or_default())
-}
-
-/// XML has no way to write most control characters.
-fn escape(name: &str) -> String {
-    quick_xml::escape::escape(printable(name)).into_owned()
 }
 
 fn counters(counts: Counts) -> String {

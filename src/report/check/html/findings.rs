@@ -64,7 +64,7 @@ pub fn card<'a>(results: &Results, diagnostic: &'a Diagnostic, files: &FileIndex
     Card {
         rule: diagnostic.rule.name(),
         level: diagnostic.level.name(),
-        traced: diagnostic.findings[0].evidence == Evidence::Trace,
+        traced: diagnostic.findings[0].evidence != Evidence::Static,
         tests: diagnostic.tests.iter().map(|test| tests[test]).collect(),
         messages: diagnostic.messages(),
         helps: diagnostic.helps(),
