@@ -1,11 +1,14 @@
 //! Tells from a file's place and first lines which module holds it, and whether it is test or production code.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::declared::{Holder, SourceRoots};
-use super::{Header, Role, Settings, Source, file_name, is_within, lexer, parent};
+use super::declared::{Declared, Holder};
+use super::{Header, Project, Role, Settings, Source, file_name, is_within, lexer, parent};
 
 pub const BUILD_FILES: [&str; 6] =
     ["pom.xml", "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts", "build.xml"];
@@ -37,7 +40,7 @@ pub enum Kind {
 pub struct Layout {
     /// The folders that hold a build file.
     modules: FxHashSet<String>,
-    declared: SourceRoots,
+    pub declared: Arc<Declared>,
 }
 
 /// What the build, or the conventions of all builds, say of the folder that holds a file.
@@ -66,14 +69,20 @@ fn sounds_like_a_test(path: &str, settings: &Settings) -> bool {
 }
 
 impl Layout {
-    pub fn new(declared: SourceRoots, modules: impl IntoIterator<Item = String>) -> Self {
-        Self { modules: modules.into_iter().collect(), declared }
+    pub fn new(declared: Declared, modules: impl IntoIterator<Item = String>) -> Self {
+        Self { modules: modules.into_iter().collect(), declared: Arc::new(declared) }
     }
 
     pub fn classify(&self, settings: &Settings, path: String, text: String) -> Option<(Kind, Source)> {
         let (module, folder) = self.place(&path);
         let inside = path[module.len()..].trim_start_matches('/');
-        let (kind, role) = if path.ends_with(".java") {
+        let generated_for = self.declared.description.generated.iter().find(|(root, _)| is_within(&path, root));
+        let (kind, role) = if let Some((_, purpose)) = generated_for.filter(|_| settings.role_of(&path).is_none()) {
+            // Nobody can mend a generated test, so it gets no verdict. It may still close a gap.
+            let is_test =
+                *purpose == Role::Test && (uses_a_framework(&Header::of(&text)) || has_framework_annotation(&text));
+            (if is_test { Kind::ForeignTest } else { Kind::Java }, Role::Generated)
+        } else if path.ends_with(".java") {
             (Kind::Java, settings.role_of(&path).unwrap_or_else(|| role_of(inside, folder, &text)))
         } else if source_set(inside) == Some("main") && !path.ends_with(".feature")
             || folder != Folder::Tests && !sounds_like_a_test(&path, settings)
@@ -94,7 +103,10 @@ impl Layout {
             let folder = path.strip_suffix(inside.splitn(4, '/').last()?)?.trim_end_matches('/');
             Some(Holder { folder, module, role: if set == "main" { Role::Production } else { Role::Test } })
         });
-        let roots: Vec<Holder> = by_convention.into_iter().chain(self.declared.holding(path)).collect();
+        let mut roots = self.declared.description.roots.holding(path);
+        if roots.is_empty() {
+            roots.extend(by_convention.into_iter().chain(self.declared.roots.holding(path)));
+        }
         let Some(&Holder { folder, module, role }) = roots.iter().min_by_key(|root| Reverse(root.folder.len())) else {
             return (module, if set.is_some() { Folder::Production } else { Folder::Unclear });
         };
@@ -204,6 +216,19 @@ fn says_generated(text: &str, header: &Header<'_>) -> bool {
         || header.annotations.iter().any(|name| name.rsplit('.').next() == Some("Generated"))
 }
 
+impl Project {
+    /// Where the build puts production classes.
+    pub fn class_folders(&self) -> Vec<PathBuf> {
+        let modules: BTreeSet<&str> = self.sources.iter().map(|source| source.module.as_str()).collect();
+        let description = &self.layout.declared.description;
+        let usual = modules.into_iter().filter(|module| description.module(module).is_none()).map(|module| {
+            let module = self.root.join(module);
+            module.join(if module.join("pom.xml").exists() { "target/classes" } else { "build/classes/java/main" })
+        });
+        usual.chain(description.modules().flat_map(|(_, module)| module.class_folders()).map(PathBuf::from)).collect()
+    }
+}
+
 impl Settings {
     /// The role of the deepest listed source root that holds the file.
     fn role_of(&self, path: &str) -> Option<Role> {
@@ -218,7 +243,7 @@ mod tests {
 
     fn place(path: &str, text: &str) -> Option<(String, Role)> {
         let settings = Settings::default();
-        let layout = Layout::new(SourceRoots::default(), ["ant".to_owned(), "integration-tests".to_owned()]);
+        let layout = Layout::new(Declared::default(), ["ant".to_owned(), "integration-tests".to_owned()]);
         let (_, source) =
             may_be_source(path, &settings).then(|| layout.classify(&settings, path.into(), text.into()))??;
         Some((source.module, source.role))

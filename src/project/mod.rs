@@ -32,6 +32,7 @@ pub use settings::LibraryFile;
 pub use settings::{Level, Settings};
 
 use crate::error::Result;
+use declared::{Declared, Description};
 use layout::{Kind, Layout};
 
 #[derive(Debug, Clone, Default)]
@@ -61,7 +62,7 @@ pub struct Source {
     pub text: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Role {
     Production,
     /// Production code that a tool wrote: values pass through it, and it gets no finding.
@@ -84,13 +85,14 @@ impl Project {
     pub fn open(paths: &[impl AsRef<Path>]) -> Result<Self> {
         let (root, selected) = root::locate(paths)?;
         let settings = Settings::read(&root)?;
-        let listing = walk::list(&root, &settings);
+        let mut description = Description::from_environment(&root)?;
+        let listing = walk::list(&root, &settings, &mut description);
         let read = |path: String| {
             let text = files::read_source(&root.join(&path));
             (path, text)
         };
         let contents = listing.files.into_par_iter().map(read).collect();
-        let layout = Layout::new(declared::SourceRoots::read(&root, &listing.modules), listing.modules);
+        let layout = Layout::new(Declared::read(&root, &listing.modules, description), listing.modules);
         let mut project = Self { root, settings, selected, layout, skipped: listing.skipped, ..Self::default() };
         project.add(contents);
         Ok(project)

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::declared::SourceRoots;
+use super::declared::{Declared, Description};
 use super::layout::BUILD_FILES;
+use super::relative;
 use super::settings::FILE_NAME;
-use super::{read_text, relative};
 use crate::error::{Context, Error, Result};
 
 /// The root, and the paths relative to it. Naming the root itself selects nothing in particular.
@@ -57,14 +57,8 @@ fn build_root<'a>(folders: &[&'a Path]) -> Option<&'a Path> {
 fn includes(outer: &Path, inner: &Path) -> bool {
     let has_gradle_settings =
         |folder: &Path| folder.join("settings.gradle").is_file() || folder.join("settings.gradle.kts").is_file();
-    let module = relative(outer, inner);
-    let lists_module = |pom: String| {
-        let mut texts = pom.split(['<', '>']).map(|text| text.trim().trim_start_matches("./"));
-        texts.any(|text| text.trim_end_matches("pom.xml").trim_end_matches('/') == module)
-    };
     has_gradle_settings(outer) && !has_gradle_settings(inner) && !inner.join("pom.xml").is_file()
-        || read_text(&outer.join("pom.xml")).is_ok_and(lists_module)
-        || SourceRoots::read(outer, &[String::new()]).any_within(&module)
+        || Declared::read(outer, &[String::new()], Description::default()).includes(&relative(outer, inner))
 }
 
 /// With no build file, the folder that has `src` and `test` side by side, or `src/test`.

@@ -5,6 +5,7 @@ use std::sync::mpsc;
 
 use ignore::{DirEntry, WalkBuilder, WalkState};
 
+use super::declared::Description;
 use super::layout::{BUILD_FILES, may_be_source};
 use super::root::{has_build_file, repository_of};
 use super::{Project, Role, Settings, Skipped, file_name, files, files_below, parent, relative};
@@ -21,7 +22,7 @@ pub struct Listing {
     pub skipped: Vec<Skipped>,
 }
 
-pub fn list(root: &Path, settings: &Settings) -> Listing {
+pub fn list(root: &Path, settings: &Settings, description: &mut Description) -> Listing {
     let mut listing = Listing::default();
     for outcome in visit(root, settings) {
         match outcome {
@@ -30,7 +31,8 @@ pub fn list(root: &Path, settings: &Settings) -> Listing {
             Err(skipped) => listing.skipped.push(skipped),
         }
     }
-    listing.files.extend(generated(root, settings, &listing.modules));
+    description.take_unlisted_for_generated(root, &listing.files);
+    listing.files.extend(generated(root, settings, description, &listing.modules));
     listing.files.sort_unstable();
     listing.files.dedup();
     listing
@@ -144,13 +146,14 @@ fn obstacle(root: &Path, error: &ignore::Error) -> Option<Skipped> {
 }
 
 /// Generated code is read though git ignores it, because values pass through it on their way to assertions.
-fn generated(root: &Path, settings: &Settings, modules: &[String]) -> Vec<String> {
+fn generated(root: &Path, settings: &Settings, description: &Description, modules: &[String]) -> Vec<String> {
     let is_for_tests = |path: &str| path.split('/').any(|part| part == "test" || part.ends_with("Test"));
     let mut files = Vec::new();
     for folder in modules.iter().flat_map(|module| GENERATED_FOLDERS.map(|folder| root.join(module).join(folder))) {
         files.extend(files_below(&folder, ".java").into_iter().filter(|file| !is_for_tests(&relative(&folder, file))));
     }
-    for (folder, _) in settings.roots.iter().filter(|(_, role)| *role == Role::Generated) {
+    for (folder, _) in settings.roots.iter().filter(|(_, role)| *role == Role::Generated).chain(&description.generated)
+    {
         files.extend(files_below(&root.join(folder), ".java"));
     }
     let paths = files.iter().filter(|file| may_follow(root, file)).map(|file| relative(root, file));

@@ -1,8 +1,6 @@
-//! Which test classes Surefire and Failsafe run, as far as names and the project's own poms tell.
+//! Which test classes Surefire and Failsafe run, as far as names and poms tell.
 
-use std::path::Path;
-
-use crate::project::{self, Project};
+use crate::project::Project;
 
 #[derive(Clone, Copy)]
 pub enum Plugin {
@@ -21,25 +19,18 @@ impl Plugin {
     }
 
     pub fn is_declared(self, project: &Project, module: &str) -> bool {
-        !self.declarations(project, module).is_empty()
+        project.layout.declared.has_maven_plugin(module, self.artifact())
     }
 
     /// Whether a pom replaces the default includes.
     pub fn has_own_includes(self, project: &Project, module: &str) -> bool {
-        let chooses = |text: &String| text.contains("<include>") || text.contains("<suiteXmlFile>");
-        self.declarations(project, module).iter().any(chooses)
+        project.layout.declared.has_own_includes(module, self.artifact())
     }
 
-    /// The text of each, in the module's pom and in those of the folders around it.
-    fn declarations(self, project: &Project, module: &str) -> Vec<String> {
-        let artifact = match self {
+    fn artifact(self) -> &'static str {
+        match self {
             Self::Surefire => "maven-surefire-plugin",
             Self::Failsafe => "maven-failsafe-plugin",
-        };
-        let pom = |folder: &Path| project::read_text(&project.root.join(folder).join("pom.xml")).ok();
-        let poms: Vec<String> = Path::new(module).ancestors().filter_map(pom).collect();
-        let plugins = poms.iter().flat_map(|pom| pom.split("<plugin>").skip(1));
-        let plugins = plugins.filter_map(|rest| Some(rest.split_once("</plugin>")?.0));
-        plugins.filter(|plugin| plugin.contains(artifact)).map(str::to_owned).collect()
+        }
     }
 }

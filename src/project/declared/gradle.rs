@@ -15,11 +15,13 @@ const LANGUAGES: [&str; 4] = ["java", "groovy", "kotlin", "scala"];
 const SELECTORS: [&str; 8] = ["val", "named", "get", "getByName", "create", "register", "maybeCreate", "SourceSet"];
 
 pub(super) fn roots(project: &Path, modules: &[String]) -> Vec<SourceRoot> {
-    let of_module = |module: &String| {
-        let scripts = ["build.gradle", "build.gradle.kts"].map(|name| read_text(&project.join(module).join(name)));
-        scripts.iter().flatten().flat_map(|script| roots_in(script, module)).collect::<Vec<_>>()
-    };
-    modules.par_iter().flat_map_iter(of_module).collect()
+    modules.par_iter().flat_map_iter(|module| roots_in(&script(&project.join(module)), module)).collect()
+}
+
+/// Empty for a folder that has none.
+pub(super) fn script(folder: &Path) -> String {
+    let scripts = ["build.gradle", "build.gradle.kts"].map(|name| read_text(&folder.join(name)).unwrap_or_default());
+    scripts.join("\n")
 }
 
 fn roots_in(script: &str, module: &str) -> Vec<SourceRoot> {
