@@ -1,4 +1,5 @@
-# A tag such as v0.1.0 builds a wheel and an archive for each platform, and attaches them to a GitHub release.
+# A tag such as v0.1.0 builds a wheel and an archive for each platform, and a Maven repository with the plugins.
+# It attaches them all to a GitHub release.
 name: Release
 
 on:
@@ -54,8 +55,39 @@ jobs:
             dist/*.whl
             archives/*
 
-  publish:
+  plugins:
     needs: build
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/setup-java@v5
+        with:
+          distribution: temurin
+          java-version: 17
+      - uses: gradle/actions/setup-gradle@v5
+        with:
+          gradle-version: 9.3.1
+      - uses: actions/download-artifact@v7
+        with:
+          merge-multiple: true
+          path: built
+      - name: Make the Maven repository
+        run: |
+          for archive in built/archives/*; do tar -xzf "$archive" -C built; done
+          plugins/publish assertgap-maven-repository \
+            linux-x86_64=built/assertgap-x86_64-unknown-linux-gnu/assertgap \
+            linux-aarch_64=built/assertgap-aarch64-unknown-linux-gnu/assertgap \
+            osx-x86_64=built/assertgap-x86_64-apple-darwin/assertgap \
+            osx-aarch_64=built/assertgap-aarch64-apple-darwin/assertgap \
+            windows-x86_64=built/assertgap-x86_64-pc-windows-msvc/assertgap.exe
+          tar -czf assertgap-maven-repository.tar.gz assertgap-maven-repository
+      - uses: actions/upload-artifact@v6
+        with:
+          name: plugins
+          path: assertgap-maven-repository.tar.gz
+
+  publish:
+    needs: [build, plugins]
     runs-on: ubuntu-latest
     permissions:
       contents: write
@@ -63,6 +95,6 @@ jobs:
       - uses: actions/download-artifact@v7
         with:
           merge-multiple: true
-      - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes dist/* archives/*
+      - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes dist/* archives/* ./*.tar.gz
         env:
           GH_TOKEN: ${{ github.token }}

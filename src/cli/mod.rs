@@ -7,6 +7,7 @@ mod coverage;
 mod explain;
 mod fix;
 mod hook;
+mod plugin;
 mod pre_commit;
 mod progress;
 mod proof;
@@ -50,6 +51,7 @@ enum Command {
     Baseline(baseline::Args),
     Hook(hook::Args),
     Completions(completions::Args),
+    Plugin(plugin::Args),
 }
 
 /// How a command that did its job ends.
@@ -72,6 +74,7 @@ pub fn run() -> ExitCode {
         Command::Baseline(args) => baseline::run(&args),
         Command::Hook(args) => hook::run(&args),
         Command::Completions(args) => completions::run(&args),
+        Command::Plugin(args) => plugin::run(&args),
     };
     match outcome {
         Ok(status) => ExitCode::from(status as u8),

@@ -2,6 +2,7 @@
 
 mod agreement;
 pub mod build;
+pub mod hosted;
 mod import;
 mod load;
 mod maven;

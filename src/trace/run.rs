@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::build::{self, Build, Job, Purpose};
+use super::build::{self, Build, Job, Purpose, Run};
 use super::record::{self, Recording};
 use super::{agreement, store, ties};
 use crate::error::{Error, Result};
@@ -20,16 +20,22 @@ pub fn run(project: &Project, build: &Build) -> Result<Recording> {
     project::write_whole(&log, &run.log)?;
     run.completed().and_then(|()| run.failed_only_by_tests()).map_err(|error| point_to_log(error, &log))?;
 
-    let mut recording = record::read(project, out.path())?;
+    let mut recording = conclude(project, out.path(), &run)?;
     if !run.succeeded && build.goes_past_failures() {
         recording.notes.push(run.failure("the build stopped, so later modules may be missing").message);
     }
+    Ok(recording)
+}
+
+/// Reads what the agent recorded, and holds it against the build's reports and the sources.
+pub fn conclude(project: &Project, out: &Path, run: &Run) -> Result<Recording> {
+    let mut recording = record::read(project, out)?;
     agreement::apply_reports(&mut recording.trace, &run.reports);
     let flow = Flow::new(Program::new(project)?);
     let classes = flow.test_classes();
     ties::add_ties(&mut recording.trace, &flow.program, &classes);
     let on_old_classes = agreement::disown_old_classes(&mut recording, project, &flow.program);
-    recording.notes.extend(agreement::missing_tests(&recording.trace, &run, &classes));
+    recording.notes.extend(agreement::missing_tests(&recording.trace, run, &classes));
     recording.notes.extend(on_old_classes);
     build::stop_if_interrupted()?;
     Ok(recording)

@@ -27,13 +27,13 @@ public final class Packager {
 
     private Packager() {}
 
-    /** Takes the jar to write, then the folders and jars to put in it. */
+    /** Takes the jar to write, the other name that it may be given, and then the folders and jars to put in it. */
     public static void main(String[] arguments) throws IOException {
         Path output = Paths.get(arguments[0]);
-        try (JarOutputStream jar = new JarOutputStream(Files.newOutputStream(output), manifest(output))) {
+        try (JarOutputStream jar = new JarOutputStream(Files.newOutputStream(output), manifest(output, arguments[1]))) {
             // Every test JVM loads these classes, and none should spend time inflating them.
             jar.setLevel(Deflater.NO_COMPRESSION);
-            for (int index = 1; index < arguments.length; index++) {
+            for (int index = 2; index < arguments.length; index++) {
                 Path input = Paths.get(arguments[index]);
                 if (Files.isDirectory(input)) {
                     addAll(jar, input);
@@ -46,14 +46,14 @@ public final class Packager {
         }
     }
 
-    private static Manifest manifest(Path output) {
+    private static Manifest manifest(Path output, String otherName) {
         Manifest manifest = new Manifest();
         Attributes attributes = manifest.getMainAttributes();
         attributes.putValue("Manifest-Version", "1.0");
         attributes.putValue("Premain-Class", "assertgap.agent.Agent");
         attributes.putValue("Can-Retransform-Classes", "true");
         // Only the boot class path is visible from every class loader.
-        attributes.putValue("Boot-Class-Path", output.getFileName().toString());
+        attributes.putValue("Boot-Class-Path", output.getFileName() + " " + otherName);
         return manifest;
     }
 

@@ -16,19 +16,21 @@ const FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/agent_files.
 
 /// The jar's manifest names the jar, so the name is fixed.
 const JAR: &str = "assertgap-agent.jar";
+/// Its name in a Maven repository, which the manifest has too.
+const PUBLISHED_JAR: &str = concat!("assertgap-agent-", env!("CARGO_PKG_VERSION"), ".jar");
 
 const OFFLINE_HELP: &str =
     "without a network, copy the agent from another machine and name it in the setting `trace.agent-jar`";
 
 pub fn find_or_build(project: &Project, command: &BuildCommand, watcher: Watcher) -> Result<PathBuf> {
-    if let Some(prebuilt) = &project.settings.agent_jar {
-        return match prebuilt.is_file() {
-            true => Ok(prebuilt.clone()),
-            false => Err(Error::new(format!("the setting `trace.agent-jar` names no file: {}", prebuilt.display()))),
-        };
+    if let Some(jar) = prebuilt(project)? {
+        return Ok(jar);
     }
     let cache = dirs::cache_dir().unwrap_or_else(env::temp_dir).join("assertgap");
-    let folder = cache.join(format!("agent-{:016x}", fingerprint(FILES.iter().map(|&(_, content)| content))));
+    let folder = cache.join(format!(
+        "agent-{:016x}",
+        fingerprint(FILES.iter().map(|&(_, content)| content).chain([PUBLISHED_JAR.as_bytes()]))
+    ));
     if !folder.join(JAR).is_file() {
         let javac = find_javac()?;
         watcher(Progress::Stage(&format!("Building the agent, once, into {}", folder.display())));
@@ -39,6 +41,21 @@ pub fn find_or_build(project: &Project, command: &BuildCommand, watcher: Watcher
         produce(&folder, |work| compile(&javac, &libraries, work))?;
     }
     Ok(folder.join(JAR))
+}
+
+/// As the project's usual build gets it.
+pub fn agent(project: &Project, watcher: Watcher) -> Result<PathBuf> {
+    find_or_build(project, &BuildCommand::choose(project, &[])?, watcher)
+}
+
+/// The one in the settings, or else the one that a plugin has fetched.
+pub fn prebuilt(project: &Project) -> Result<Option<PathBuf>> {
+    match &project.settings.agent_jar {
+        Some(jar) if !jar.is_file() => {
+            Err(Error::new(format!("the setting `trace.agent-jar` names no file: {}", jar.display())))
+        }
+        jar => Ok(jar.clone().or_else(|| project.layout.declared.description.agent_jar.clone())),
+    }
 }
 
 pub fn embedded(name: &str) -> &'static [u8] {
@@ -129,7 +146,14 @@ fn compile(javac: &Path, libraries: &Path, work: &Path) -> Result<PathBuf> {
     run_step(compiler)?;
 
     let mut packager = Command::new(javac.with_file_name("java"));
-    packager.arg("-cp").arg(&class_path).arg("Packager").arg(output.join(JAR)).arg(&classes).args(&jars);
+    packager
+        .arg("-cp")
+        .arg(&class_path)
+        .arg("Packager")
+        .arg(output.join(JAR))
+        .arg(PUBLISHED_JAR)
+        .arg(&classes)
+        .args(&jars);
     packager.args(Some(work.join("main/resources")).filter(|resources| resources.is_dir()));
     run_step(packager)?;
     Ok(output)

@@ -35,6 +35,9 @@ const QUICK_START: &str = "-XX:TieredStopAtLevel=1";
 /// HotSpot otherwise hands out much the same identity hashes in every run.
 const OTHER_HASHES: [&str; 2] = ["-XX:+UnlockExperimentalVMOptions", "-XX:hashCode=0"];
 
+/// Tells the build's own assertgap plugin neither to attach the agent again nor to judge the tests.
+const PLUGINS_STAND_ASIDE: &str = "ASSERTGAP_STARTED_BUILD";
+
 /// The files through which one run talks to its agents.
 pub struct Attachment<'a> {
     folder: &'a Path,
@@ -46,12 +49,7 @@ pub struct Attachment<'a> {
 impl<'a> Attachment<'a> {
     pub fn write(folder: &'a Path, agent_jar: &Path, job: &'a Job) -> Result<Self> {
         let (configuration, journal) = (folder.join("agent.conf"), folder.join("journal"));
-        let mut jvm_options = vec![
-            format!("-javaagent:{}={}", agent_jar.display(), configuration.display()),
-            format!("-Dassertgap.journal={}", journal.display()),
-            COMPILE_HUGE_METHODS.to_owned(),
-            QUICK_START.to_owned(),
-        ];
+        let mut jvm_options = jvm_options(agent_jar, &configuration, &journal);
         jvm_options
             .extend(OTHER_HASHES.iter().filter(|_| job.purpose == Purpose::DisplacedTrial).map(|it| it.to_string()));
         make_folder(&journal)?;
@@ -64,7 +62,7 @@ impl<'a> Attachment<'a> {
 
     pub fn command(&self, build: &BuildCommand, in_every_jvm: bool) -> Command {
         let mut command = build.bare(self.job.root);
-        command.args(&build.arguments);
+        command.args(&build.arguments).env(PLUGINS_STAND_ASIDE, "true");
         let options = self.jvm_options.iter().map(|option| quoted(option)).collect::<Vec<_>>().join(" ");
         if in_every_jvm || build.tool == Tool::Other {
             // Unlike JAVA_TOOL_OPTIONS this follows the command line, and so JaCoCo, which must see unchanged classes.
@@ -101,6 +99,15 @@ impl<'a> Attachment<'a> {
         command.arg("--init-script").arg(self.folder.join("trace.gradle"));
         command.arg(format!("-Dassertgap.folder={}", self.folder.display()));
     }
+}
+
+pub fn jvm_options(agent_jar: &Path, configuration: &Path, journal: &Path) -> Vec<String> {
+    vec![
+        format!("-javaagent:{}={}", agent_jar.display(), configuration.display()),
+        format!("-Dassertgap.journal={}", journal.display()),
+        COMPILE_HUGE_METHODS.to_owned(),
+        QUICK_START.to_owned(),
+    ]
 }
 
 fn append(command: &mut Command, variable: &str, options: &str) {

@@ -2,6 +2,7 @@
 
 mod agent_jar;
 mod attachment;
+mod hosted;
 mod journal;
 mod log;
 mod process;
@@ -15,6 +16,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+pub use agent_jar::agent;
+pub use hosted::HostedRun;
 pub use journal::Journal;
 pub use process::{catch_interrupts, stop_if_interrupted};
 pub use reports::Reported;
@@ -126,11 +129,7 @@ impl<'a> Build<'a> {
             Ok(!job.purpose.is_trial() || !journal.is_stalled(TRIAL_PATIENCE))
         })?;
         let reports = Listing::of(job.root).since(&earlier_reports);
-        let passed = reports.iter().filter(|case| case.outcome == Outcome::Passed);
-        let classes = passed.map(|case| outermost_class(&case.class));
-        let unseen = classes.filter(|class| self.test_classes.contains(*class) && !journal.saw(class));
-        let unseen_classes = unseen.map(str::to_owned).collect();
-        Ok(Run { succeeded: finished.succeeded, log: finished.log, journal, reports, unseen_classes })
+        Ok(Run::of(finished.succeeded, finished.log, journal, reports, &self.test_classes))
     }
 }
 
@@ -141,6 +140,20 @@ impl Purpose {
 }
 
 impl Run {
+    pub fn of(
+        succeeded: bool,
+        log: String,
+        journal: Journal,
+        reports: Vec<Reported>,
+        test_classes: &BTreeSet<String>,
+    ) -> Self {
+        let passed = reports.iter().filter(|case| case.outcome == Outcome::Passed);
+        let classes = passed.map(|case| outermost_class(&case.class));
+        let unseen = classes.filter(|class| test_classes.contains(*class) && !journal.saw(class));
+        let unseen_classes = unseen.map(str::to_owned).collect();
+        Self { succeeded, log, journal, reports, unseen_classes }
+    }
+
     /// Succeeds if tests ran, and each to its end, whether or not they passed.
     pub fn completed(&self) -> Result<()> {
         self.journal.unbroken()?;

@@ -41,6 +41,11 @@ impl Listing {
         Self(WalkDir::new(root).into_iter().filter_entry(may_hold_reports).flatten().filter_map(report).collect())
     }
 
+    pub fn written_since(mut self, start: SystemTime) -> Vec<Reported> {
+        self.0.retain(|(_, changed)| *changed >= start);
+        self.since(&Self(BTreeSet::new()))
+    }
+
     /// What the reports that are new or changed say.
     pub fn since(&self, earlier: &Self) -> Vec<Reported> {
         let written = self.0.difference(&earlier.0).map(|(path, _)| path);

@@ -40,7 +40,10 @@ impl BuildCommand {
             return Err(Error::new(format!("{} has no pom.xml or Gradle build file", project.root.display()))
                 .with_help("put the command that runs its tests after `--`, as in `-- ant test`"));
         };
-        Self::new(&project.root, if has(wrapper) { wrapper } else { installed }, &[goal.to_owned()])
+        match project.layout.declared.description.launcher.split_first() {
+            Some((program, options)) => Self::new(&project.root, program, &[options, &[goal.to_owned()]].concat()),
+            None => Self::new(&project.root, if has(wrapper) { wrapper } else { installed }, &[goal.to_owned()]),
+        }
     }
 
     pub fn new(root: &Path, program: &str, arguments: &[String]) -> Result<Self> {

@@ -1,6 +1,5 @@
 //! Writes the agent's configuration: lines of tab-separated cells, which `Configuration.java` reads.
 
-use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
@@ -28,13 +27,15 @@ pub enum Target {
 
 /// For a run that records into `out_folder`.
 pub fn configuration(project: &Project, out_folder: &Path) -> Result<String> {
+    let mut text = configuration_of_tests(project, out_folder)?;
+    project.class_folders().iter().for_each(|folder| add_line(&mut text, ["classes", &folder.to_string_lossy()]));
+    Ok(text)
+}
+
+/// The same, for a run that is not to look for the classes that no test loads.
+pub fn configuration_of_tests(project: &Project, out_folder: &Path) -> Result<String> {
     let mut text = describe(project)?;
     add_line(&mut text, ["out", &out_folder.to_string_lossy()]);
-    let modules: BTreeSet<&str> = project.sources.iter().map(|source| source.module.as_str()).collect();
-    for module in modules.into_iter().map(|module| project.root.join(module)) {
-        let classes = if module.join("pom.xml").exists() { "target/classes" } else { "build/classes/java/main" };
-        add_line(&mut text, ["classes", &module.join(classes).to_string_lossy()]);
-    }
     Ok(text)
 }
 

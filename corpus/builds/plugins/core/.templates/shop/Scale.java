@@ -1,0 +1,7 @@
+package shop;
+
+class Scale {
+    static int of(int amount) {
+        return amount * 10;
+    }
+}

@@ -1,0 +1,7 @@
+package shop;
+
+public class Sign {
+    public String text() {
+        return "Open";
+    }
+}
