@@ -32,6 +32,8 @@ for (const test of data.tests) {
 for (const [index, finding] of data.findings.entries()) {
   finding.index = index;
   finding.tests.forEach((test) => data.tests[test].findings.push(finding));
+  // A file that the change deletes is not in the report.
+  if (finding.place.file === null) continue;
   for (const place of [finding.place, ...finding.sites]) {
     const { marks } = data.files[place.file];
     marks.set(place.line, [...(marks.get(place.line) ?? []), { finding, label: place.label }]);

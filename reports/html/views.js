@@ -12,7 +12,7 @@ function overviewView() {
     h(
       "div.tiles",
       {},
-      tile(route("findings"), "Findings", number(data.findings.length), data.strict ? "in every test (--strict)" : "that no test would catch"),
+      tile(route("findings"), "Findings", number(data.findings.length), findingsCaption()),
       tile(route("tests"), "IA rate", percent(verdicts.inadequate, decided), `${number(verdicts.inadequate)} of ${count(decided, "test")} with a verdict`),
       hasLines && tile(route("classes"), "Checked coverage", percent(all.checked, all.executable), `line coverage is ${percent(all.executable - all.states.unrun, all.executable)}`),
       hasLines && tile(route("classes"), "Blind lines", number(all.states.blind), "run, yet a fault would go unnoticed"),
@@ -21,7 +21,24 @@ function overviewView() {
     h("div.pair", {}, hasLines && lineBreakdown("Production lines", all), breakdown("Tests", verdicts)),
     worst.length > 0 && [h("h2", {}, "Start here"), table(codeColumns("Class"), worst.slice(0, 6)), seeAll("classes", worst.length - 6)],
     data.findings.length > 0 && [h("h2", {}, "Findings"), data.findings.slice(0, 2).map(findingCard), seeAll("findings", data.findings.length - 2)],
+    data.withheld.length > 0 && withheldList(),
   ];
+}
+
+function findingsCaption() {
+  const warnings = data.findings.filter((finding) => finding.level === "warning").length;
+  if (warnings) return `${number(data.findings.length - warnings)} to fix, ${number(warnings)} to consider`;
+  return data.strict ? "in every test (--strict)" : "that no test would catch";
+}
+
+function withheldList() {
+  const place = ({ path, line }) => {
+    const file = fileByPath.get(path);
+    return h(file ? "a" : "span", { href: file && sourceRoute(file, line), "data-step": "" }, `${path.split("/").pop()}:${line}`);
+  };
+  const lead = `No decided test checks these statements, but an unknown one may. Run \`${data.command}\` to tell.`;
+  const columns = [{ title: "Place", cell: place }, { title: "Statement", cell: ({ code }) => h("code", {}, code) }];
+  return [h("h2", {}, "Withheld"), h("p.muted", {}, prose(lead)), table(columns, data.withheld)];
 }
 
 /** Splits places into runs that one excerpt can show. */
@@ -51,7 +68,7 @@ function findingCard(finding) {
     {},
     title,
     finding.messages.map((message) => h("p", {}, prose(message))),
-    h("div.pair", {}, h("div", {}, excerpt(finding, [finding.place], test ? "Test" : "Source")), sites.length > 0 && h("div", {}, sites)),
+    finding.place.file !== null && h("div.pair", {}, h("div", {}, excerpt(finding, [finding.place], test ? "Test" : "Source")), sites.length > 0 && h("div", {}, sites)),
     drawGraph(finding.graph),
     finding.helps.map((help) => h("p.help", {}, h("b", {}, "Help"), prose(help))),
     finding.fixes.map(provedFix),
@@ -67,7 +84,7 @@ function provedFix({ path, line, code }) {
 function findingsView(index) {
   const one = data.findings[index];
   if (one) return [heading(one.rule, prose(data.rules[one.rule])), findingCard(one)];
-  if (!data.findings.length) return heading("No findings", data.lead);
+  if (!data.findings.length) return heading("Nothing found", data.lead);
   function draw(findings) {
     const list = h("div");
     return h("div", {}, list, paged(list, findings, 20, findingCard));

@@ -84,9 +84,6 @@ pub fn run(args: &Args) -> Result<Status> {
         baseline.iter().for_each(|baseline| review.hide(baseline));
         review.notes.iter().for_each(|text| note(text));
         args.emit(&Results { review: &review, analysis, trace: trace.as_ref(), fixes: &fixes })?;
-        if change.is_none() && trace.is_none() && scope == Scope::Gaps {
-            note_unproved(analysis.unproved_gaps());
-        }
         Ok(if review.fails() { Status::Findings } else { Status::Clean })
     })
 }
@@ -116,16 +113,6 @@ fn review<T>(
     // The process is about to end, and freeing a large project piece by piece takes long.
     std::mem::forget(analysis);
     conclusion
-}
-
-/// Where tests start a whole application, source alone proves few gaps, and silence would read as a clean bill.
-fn note_unproved(statements: usize) {
-    if statements > 0 {
-        let statements = count(statements, "more statement");
-        note(&format!(
-            "{statements} may be unchecked; only `assertgap trace` can tell, as some tests cannot be followed"
-        ));
-    }
 }
 
 /// A clean result on no tests would hide a wrong folder or setting for ever.

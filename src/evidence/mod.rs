@@ -65,7 +65,7 @@ impl Reason {
         match self {
             Self::TooLong => "too long to follow",
             Self::ExpectedToFail => "source analysis expects it to fail",
-            Self::Skipped => "disabled or skipped",
+            Self::Skipped => "disabled, skipped or never run",
             Self::UnreadableFile => "uses a file that was skipped",
             Self::Unfollowed => "calls code that cannot be followed",
             Self::Undecided => "a write depends on an undecided condition",

@@ -1,6 +1,7 @@
 //! Finds the tests of a project, the oracles of each, and the observers of a field.
 
 mod assertions;
+mod claims;
 mod graph;
 mod intent;
 mod observers;
@@ -12,10 +13,11 @@ mod vacuity;
 use crate::effects::Effects;
 use crate::resolve::Program;
 pub use assertions::Assertions;
+pub use claims::{Claim, Strength, of_method as claims};
 pub use graph::{DefUseGraph, Link, Step, StepKind};
 pub use intent::Intent;
 pub use observers::View;
-pub use suite::{Test, TestClass};
+pub use suite::{Dormancy, Test, TestClass};
 pub use vacuity::Fault;
 
 /// A program, and what has been worked out about its methods so far.

@@ -1,5 +1,6 @@
 //! Finds the tests of a project, as its frameworks would, with the fixtures around them.
 
+mod dormant;
 mod junit3;
 
 use rayon::prelude::*;
@@ -8,6 +9,8 @@ use crate::library::{Kind, Mark};
 use crate::project::Role;
 use crate::resolve::{Base, ClassId, FieldId, MethodId, Program};
 use crate::syntax::{Annotation, ClassKind, Code, Visibility};
+pub use dormant::Dormancy;
+use dormant::Runners;
 use junit3::{Listed, is_test_case};
 
 /// A concrete class that runs tests.
@@ -29,11 +32,17 @@ pub struct TestClass {
 pub struct Test {
     pub id: String,
     pub method: MethodId,
+    /// It is switched off, or never runs.
     pub is_disabled: bool,
+    /// Why it never runs, though nothing switches it off.
+    pub never_runs: Option<Dormancy>,
     pub expects_exception: bool,
     /// An annotation is an oracle: an expected exception, a time limit or a data set.
     pub has_declared_oracle: bool,
 }
+
+/// A method that is written as a test, and why it never runs, if it does not.
+type Candidate = (MethodId, Option<Dormancy>);
 
 pub fn find(program: &Program<'_>) -> Vec<TestClass> {
     let may_run_tests = |&class: &ClassId| {
@@ -44,15 +53,28 @@ pub fn find(program: &Program<'_>) -> Vec<TestClass> {
             && decl.kind != ClassKind::Enum
     };
     let classes: Vec<ClassId> = program.class_ids().filter(may_run_tests).collect();
-    let listed = junit3::listed(program);
-    classes.into_par_iter().flat_map_iter(|class| test_classes(program, class, &listed)).collect()
+    let (listed, runners) = (junit3::listed(program), Runners::new(program));
+    classes.into_par_iter().flat_map_iter(|class| test_classes(program, class, &listed, &runners)).collect()
 }
 
 /// An inner class runs once inside each concrete class that inherits it.
-fn test_classes(program: &Program<'_>, class: ClassId, listed: &Listed) -> Vec<TestClass> {
-    let methods = test_methods(program, class, listed);
-    let chains = if methods.is_empty() { Vec::new() } else { instance_chains(program, class) };
-    chains.into_iter().map(|instances| test_class(program, class, instances, &methods)).collect()
+fn test_classes(program: &Program<'_>, class: ClassId, listed: &Listed, runners: &Runners) -> Vec<TestClass> {
+    let running = test_methods(program, class, listed);
+    let passed_over = runners.passed_over(class, &running).into_iter().map(|(method, cause)| (method, Some(cause)));
+    let methods: Vec<Candidate> = running.iter().map(|&method| (method, None)).chain(passed_over).collect();
+    let chains = if methods.is_empty() { return Vec::new() } else { instance_chains(program, class) };
+    if chains.is_empty() {
+        let unreached = |&method: &MethodId| Some((method, Some(runners.unmarked_inner(class, method)?)));
+        let methods: Vec<Candidate> = running.iter().filter_map(unreached).collect();
+        return (!methods.is_empty()).then(|| test_class(program, class, vec![class], &methods)).into_iter().collect();
+    }
+    let of_chain = |instances: Vec<ClassId>| {
+        let obstacles = runners.obstacles(instances[0], &running);
+        let with_obstacle =
+            |(index, &(method, cause)): (usize, &Candidate)| (method, cause.or_else(|| obstacles[index]));
+        test_class(program, class, instances, &methods.iter().enumerate().map(with_obstacle).collect::<Vec<_>>())
+    };
+    chains.into_iter().map(of_chain).collect()
 }
 
 fn instance_chains(program: &Program<'_>, class: ClassId) -> Vec<Vec<ClassId>> {
@@ -68,7 +90,7 @@ fn instance_chains(program: &Program<'_>, class: ClassId) -> Vec<Vec<ClassId>> {
     chains
 }
 
-fn test_class(program: &Program<'_>, class: ClassId, instances: Vec<ClassId>, methods: &[MethodId]) -> TestClass {
+fn test_class(program: &Program<'_>, class: ClassId, instances: Vec<ClassId>, methods: &[Candidate]) -> TestClass {
     let is_marked = |mark| instances.iter().any(|&instance| program.class_has_mark(instance, mark));
     let fixtures = |marks: [Mark; 2], junit3: &'static str| -> Vec<(ClassId, MethodId)> {
         let of = |mark| {
@@ -82,10 +104,15 @@ fn test_class(program: &Program<'_>, class: ClassId, instances: Vec<ClassId>, me
     let is_disabled =
         instances.iter().any(|&instance| program.has_mark(instance, &program[instance].decl.modifiers, Mark::Disabled));
     let has_oracle = is_marked(Mark::Oracle);
-    let under_the_class = |test: Test| Test {
-        is_disabled: test.is_disabled || is_disabled,
-        has_declared_oracle: test.has_declared_oracle || has_oracle,
-        ..test
+    let under_the_class = |&(method, cause): &Candidate| {
+        let test = test(program, &name, method);
+        let is_off = test.is_disabled || is_disabled;
+        Test {
+            is_disabled: is_off || cause.is_some(),
+            never_runs: cause.filter(|_| !is_off),
+            has_declared_oracle: test.has_declared_oracle || has_oracle,
+            ..test
+        }
     };
     let mut after = fixtures([Mark::AfterAll, Mark::AfterEach], "tearDown");
     after.reverse();
@@ -95,10 +122,10 @@ fn test_class(program: &Program<'_>, class: ClassId, instances: Vec<ClassId>, me
         after,
         has_strict_stubs: instances.iter().any(|&instance| has_strict_stubs(program, instance)),
         is_ordered: is_marked(Mark::Ordered)
-            || methods
-                .iter()
-                .any(|&method| has_argument(program, method, &["dependsOnMethods", "dependsOnGroups", "priority"])),
-        tests: methods.iter().map(|&method| test(program, &name, method)).map(under_the_class).collect(),
+            || methods.iter().any(|&(method, _)| {
+                has_argument(program, method, &["dependsOnMethods", "dependsOnGroups", "priority"])
+            }),
+        tests: methods.iter().map(under_the_class).collect(),
         instances,
     }
 }
@@ -115,6 +142,7 @@ fn test(program: &Program<'_>, class_name: &str, method: MethodId) -> Test {
         id: format!("{class_name}#{}", program[method].decl.name),
         method,
         is_disabled: is_switched_off || is_blanked(program, method) || program.method_has_mark(method, Mark::Disabled),
+        never_runs: None,
         expects_exception,
         has_declared_oracle: expects_exception
             || has_argument(program, method, &["timeout", "timeOut"])

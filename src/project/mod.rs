@@ -24,6 +24,7 @@ use xxhash_rust::xxh3::xxh3_64;
 pub use cache::digest;
 pub use change::Change;
 pub use copy::copy_tree;
+pub use declared::Selection;
 pub use files::{files_below, read_text, with_line_feeds, write_whole};
 pub use git::prefix_in_repository;
 pub use header::Header;

@@ -80,6 +80,8 @@ pub struct Finding {
     pub help: String,
     pub evidence: Evidence,
     pub detail: Detail,
+    /// It is a warning, whatever the level of its rule.
+    pub is_advice: bool,
 }
 
 #[derive(Debug, Clone)]

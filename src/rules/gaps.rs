@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashSet;
-
 use super::footprint::{Footprint, Statement};
 use super::guards::{Guards, Witness};
 use super::lapse::Lapse;
@@ -46,16 +44,6 @@ impl Analysis<'_> {
         noticed
             .chain(unseen)
             .map(|(file, line, name)| (program[file].source.path.as_str(), line, name.unwrap_or_default().to_string()))
-    }
-
-    /// How many statements of the selected code would be gaps, were it not for tests that could not be followed.
-    pub fn unproved_gaps(&self) -> usize {
-        let program = self.program();
-        let is_selected = |place: Place| self.project.selects(&program[place.file].source.path);
-        let lapses = self.cases.iter().flat_map(|case| &case.facts.lapses);
-        let unproved = lapses.filter(|lapse| is_selected(lapse.call) || is_selected(lapse.place));
-        let unproved = unproved.filter(|lapse| self.is_unnoticed(lapse) && self.may_run_unseen(lapse.place));
-        unproved.map(|lapse| lapse.place).collect::<FxHashSet<Place>>().len()
     }
 
     fn is_gap(&self, lapse: &Lapse) -> bool {

@@ -45,7 +45,7 @@ impl Judge<'_> {
 
     pub fn findings(self, lapses: &[&Lapse], scope: Scope) -> Vec<Finding> {
         if self.case.test.is_disabled {
-            return Vec::new();
+            return super::test_never_runs::check(self, scope).into_iter().collect();
         }
         let mut by_field: BTreeMap<(Rule, FieldId), Vec<&Lapse>> = BTreeMap::new();
         let mut findings: Vec<Finding> =
@@ -77,6 +77,7 @@ impl Judge<'_> {
             help,
             evidence: self.evidence(),
             detail,
+            is_advice: false,
         }
     }
 

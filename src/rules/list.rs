@@ -34,6 +34,8 @@ rules! {
     UncheckedOutput = "unchecked-output",
     UnverifiedEffect = "unverified-effect",
     SurvivingFault = "surviving-fault",
+    TestNeverRuns = "test-never-runs",
+    WeakenedTest = "weakened-test",
     UnusedSuppression = "unused-suppression",
 }
 

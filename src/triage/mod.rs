@@ -1,5 +1,6 @@
 //! Decides which findings are shown: rule levels, suppressions, a change, the path arguments and the baseline.
 
+mod additions;
 mod baseline;
 mod change;
 mod mark;
@@ -26,11 +27,14 @@ use suppressions::Suppressions;
 /// What a run of `check` has to say.
 pub struct Review<'a> {
     pub project: &'a Project,
+    analysis: &'a Analysis<'a>,
     pub scope: Scope,
     /// The change under review. With one, `tests` holds only the new and edited tests.
     pub change: Option<&'a Change>,
     pub tests: Vec<TestResult>,
     pub findings: Vec<Finding>,
+    /// What would be gaps, were it not for tests that could not be followed.
+    pub withheld: Vec<Finding>,
     pub skipped: Vec<Skipped>,
     pub notes: Vec<String>,
     pub suppressed: usize,
@@ -45,7 +49,7 @@ pub struct Novelties {
 
 impl<'a> Review<'a> {
     /// All the findings that the project's settings and suppressions let through.
-    pub fn new(project: &'a Project, analysis: &Analysis, scope: Scope) -> Self {
+    pub fn new(project: &'a Project, analysis: &'a Analysis<'a>, scope: Scope) -> Self {
         let report = analysis.report(scope);
         let suppressions = Suppressions::read(project, &report.findings);
         let unused = match scope {
@@ -59,14 +63,28 @@ impl<'a> Review<'a> {
         findings.sort_by(|a, b| (&a.location.path, a.location.line).cmp(&(&b.location.path, b.location.line)));
         let suppressed = suppressions.hide(&mut findings);
         let (tests, skipped, notes) = (report.tests, report.skipped, report.notes);
-        Self { project, scope, change: None, tests, findings, skipped, notes, suppressed, baselined: 0 }
+        let (withheld, _) = admitted(project, if scope == Scope::Gaps { analysis.withheld() } else { Vec::new() });
+        Self {
+            project,
+            analysis,
+            scope,
+            change: None,
+            tests,
+            findings,
+            withheld,
+            skipped,
+            notes,
+            suppressed,
+            baselined: 0,
+        }
     }
 
     fn keep_caused_by(&mut self, change: &'a Change, before: &Review, untraced: Option<&Review>) {
-        novelty::keep_new(self, untraced, before, change);
+        let opened = novelty::keep_new(self, untraced, before, change);
         self.skipped.retain(|skipped| change.touches(&skipped.path));
         self.suppressed = untraced.unwrap_or(self).suppressed.saturating_sub(before.suppressed);
         self.change = Some(change);
+        additions::add(self, before, change, &opened);
     }
 
     /// A merge causes only what is new to each of its parents. `other` compares the same code with another parent.
@@ -74,6 +92,7 @@ impl<'a> Review<'a> {
         let (mut marker, scope) = (Marker::new(self.project), self.scope);
         self.findings.retain(|finding| marker.marks(finding, scope).iter().any(|mark| other.marks.contains(mark)));
         self.tests.retain(|test| other.tests.contains(&test.id));
+        self.withheld.retain(|finding| other.tests.contains(&finding.test));
     }
 
     pub fn novelties(&self) -> Novelties {
@@ -85,15 +104,18 @@ impl<'a> Review<'a> {
     /// A production path selects the findings about its statements, wherever their tests are.
     pub fn keep_selected(&mut self) {
         let project = self.project;
-        self.findings.retain(|finding| {
+        let is_selected = |finding: &Finding| {
             project.selects(&finding.location.path) || sites(finding).iter().any(|site| project.selects(&site.path))
-        });
+        };
+        self.findings.retain(is_selected);
+        self.withheld.retain(is_selected);
         let named: FxHashSet<&str> = self.findings.iter().map(|finding| finding.test.as_str()).collect();
         self.tests.retain(|test| project.selects(&test.location.path) || named.contains(test.id.as_str()));
     }
 
     pub fn hide(&mut self, baseline: &Baseline) {
         self.baselined = baseline.hide(self.project, &mut self.findings, self.scope);
+        baseline.hide(self.project, &mut self.withheld, self.scope);
     }
 
     /// Whether the path arguments and the change, if any, both take in this file.
@@ -101,12 +123,12 @@ impl<'a> Review<'a> {
         self.project.selects(path) && self.change.is_none_or(|change| change.touches(path))
     }
 
-    pub fn level(&self, rule: Rule) -> Level {
-        level(self.project, rule)
+    pub fn level(&self, finding: &Finding) -> Level {
+        if finding.is_advice { Level::Warning } else { level(self.project, finding.rule) }
     }
 
     pub fn fails(&self) -> bool {
-        self.findings.iter().any(|finding| self.level(finding.rule) == Level::Error)
+        self.findings.iter().any(|finding| self.level(finding) == Level::Error)
     }
 }
 
@@ -117,6 +139,13 @@ pub fn check_rule_names(project: &Project) -> Result<()> {
             .with_help(format!("the rules are {}", Rule::ALL.map(Rule::name).join(", ")))),
         None => Ok(()),
     }
+}
+
+/// The findings that the settings and suppressions let through, and the number that are suppressed.
+fn admitted(project: &Project, mut findings: Vec<Finding>) -> (Vec<Finding>, usize) {
+    findings.retain(|finding| level(project, finding.rule) != Level::Off);
+    let suppressed = Suppressions::around(project, &findings).hide(&mut findings);
+    (findings, suppressed)
 }
 
 fn level(project: &Project, rule: Rule) -> Level {

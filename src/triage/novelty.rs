@@ -7,13 +7,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::mark::{Mark, Marker, sites};
 use super::{Review, tokens};
 use crate::project::{Change, Project};
-use crate::rules::{Location, TestResult};
+use crate::rules::{Finding, Location, TestResult};
 
 /// Keeps the new and edited tests, their findings, and any other finding that the change brought about.
+/// Returns the findings about statements that the old side did not have.
 ///
 /// No trace describes both sides of a change, so `before` is from source alone. When `after` used a trace,
 /// `untraced` is the same code without it, lest everything that only the trace can find look new.
-pub fn keep_new(after: &mut Review, untraced: Option<&Review>, before: &Review, change: &Change) {
+pub fn keep_new(after: &mut Review, untraced: Option<&Review>, before: &Review, change: &Change) -> Vec<Finding> {
     let (project, scope, renames) = (after.project, after.scope, Renames::of(change));
     let (mut old_marker, mut marker) = (Marker::new(before.project), Marker::new(project));
     let old_tests = before.tests.iter().map(|test| (test, body(test, &mut old_marker, change, &renames)));
@@ -27,11 +28,17 @@ pub fn keep_new(after: &mut Review, untraced: Option<&Review>, before: &Review, 
 
     after.tests = changed;
     let changed: FxHashSet<&String> = after.tests.iter().map(|test| &test.id).collect();
+    let is_about_added_code = |finding: &Finding| sites(finding).iter().any(|site| is_added(project, change, site));
     after.findings.retain(|finding| {
         changed.contains(&finding.test)
             || marker.marks(finding, scope).iter().any(|mark| new_marks.contains(mark))
-            || untraced.is_some() && sites(finding).iter().any(|site| is_added(project, change, site))
+            || untraced.is_some() && is_about_added_code(finding)
     });
+    after.withheld.retain(|finding| changed.contains(&finding.test) || is_about_added_code(finding));
+    let is_opened = |finding: &&Finding| {
+        !sites(finding).is_empty() && marker.marks(finding, scope).iter().any(|mark| new_marks.contains(mark))
+    };
+    after.findings.iter().filter(is_opened).cloned().collect()
 }
 
 /// Whether a statement is on a changed line, and is not old code that was moved or reformatted.

@@ -9,7 +9,7 @@ use crate::rules::{Location, Rule};
 const COMMENT_PREFIX: &str = "assertgap:ignore";
 
 /// Other tools' names for our rules. The rules on state have no counterpart there.
-const OTHER_NAMES: [(&str, &[Rule]); 13] = [
+const OTHER_NAMES: [(&str, &[Rule]); 19] = [
     ("all", &Rule::ALL),
     ("PMD", SHARED_RULES),
     ("S2699", &[Rule::NoAssertion]),
@@ -23,6 +23,12 @@ const OTHER_NAMES: [(&str, &[Rule]); 13] = [
     ("S5863", &[Rule::VacuousAssertion]),
     ("PMD.UnnecessaryBooleanAssertion", &[Rule::VacuousAssertion]),
     ("EqualsWithItself", &[Rule::VacuousAssertion]),
+    ("S3577", &[Rule::TestNeverRuns]),
+    ("S5790", &[Rule::TestNeverRuns]),
+    ("S5810", &[Rule::TestNeverRuns]),
+    ("JUnit4TestNotRun", &[Rule::TestNeverRuns]),
+    ("JUnitMalformedDeclaration", &[Rule::TestNeverRuns]),
+    ("PMD.UnitTestShouldUseTestAnnotation", &[Rule::TestNeverRuns]),
 ];
 const SHARED_RULES: &[Rule] = &[Rule::NoAssertion, Rule::VacuousAssertion];
 

@@ -18,8 +18,7 @@ pub struct Suppressions<'a> {
 impl<'a> Suppressions<'a> {
     /// Reads only the files that have one of `findings`, or may have a suppression of ours.
     pub fn read(project: &'a Project, findings: &[Finding]) -> Self {
-        let places = findings.iter().flat_map(|finding| sites(finding).iter().chain([&finding.location]));
-        let paths: FxHashSet<&str> = places.map(|place| place.path.as_str()).collect();
+        let paths = paths(findings);
         let has = |source: &Source, word: &str| memchr::memmem::find(source.text.as_bytes(), word.as_bytes()).is_some();
         let is_worth_reading = |source: &&Source| {
             has(source, "assertgap")
@@ -27,6 +26,12 @@ impl<'a> Suppressions<'a> {
                     && ["SuppressWarnings", "NOSONAR", "NOPMD"].iter().any(|word| has(source, word))
         };
         let sources = project.sources.par_iter().filter(is_worth_reading);
+        Self { project, by_path: sources.map(|source| (source.path.as_str(), suppression::read(source))).collect() }
+    }
+
+    /// Reads only the files that `findings` are in or about.
+    pub fn around(project: &'a Project, findings: &[Finding]) -> Self {
+        let sources = paths(findings).into_iter().filter_map(|path| project.source(path));
         Self { project, by_path: sources.map(|source| (source.path.as_str(), suppression::read(source))).collect() }
     }
 
@@ -80,11 +85,18 @@ impl<'a> Suppressions<'a> {
             // Either may be there for `prove`, whose results this run need not have.
             Target::Named(name) if name == Rule::SurvivingFault.name() => false,
             Target::Everything if self.project.source(path).is_some_and(|source| source.role != Role::Test) => false,
+            // It silences one change, and only the review of that change needs it.
+            Target::Named(name) if name == Rule::WeakenedTest.name() => false,
             _ if strict.skipped.iter().any(|skipped| skipped.path == *path) => false,
             _ if self.project.source(path).is_some_and(|source| source.role != Role::Test) => unknown.next().is_none(),
             _ => !unknown.any(|test| is_about(suppression, test)),
         }
     }
+}
+
+fn paths(findings: &[Finding]) -> FxHashSet<&str> {
+    let places = findings.iter().flat_map(|finding| sites(finding).iter().chain([&finding.location]));
+    places.map(|place| place.path.as_str()).collect()
 }
 
 fn is_about(suppression: &Suppression, test: &TestResult) -> bool {
@@ -111,5 +123,6 @@ fn unused_finding(suppression: &Suppression, strict: &Report) -> Finding {
         help,
         evidence: Evidence::Static,
         detail: Detail::None,
+        is_advice: false,
     }
 }

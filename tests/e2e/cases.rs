@@ -2,13 +2,16 @@
 
 mod pages;
 #[allow(dead_code)]
+#[path = "adopt/shop.rs"]
+mod shop;
+#[allow(dead_code)]
 mod support;
 
 use std::process::ExitCode;
 
 use libtest_mimic::{Arguments, Failed, Trial};
 
-use pages::{Marks, lay_out, pages, sections};
+use pages::{Marks, lay_out, pages, sections, side};
 use support::Scratch;
 
 /// The pages that show the default report. All others are checked with `--strict`.
@@ -29,9 +32,14 @@ fn main() -> ExitCode {
 }
 
 fn run(section: &str, command: &[&str]) -> Result<(), Failed> {
-    let project = Scratch::empty();
+    let (mut project, mut command) = (Scratch::empty(), command.to_vec());
+    if section.contains("```diff") {
+        lay_out(&side(section, '-'), &project, "");
+        project = shop::committed(project);
+        command.extend(["--diff", "HEAD"]);
+    }
     let expected = lay_out(section, &project, "");
-    let report = project.json(command);
+    let report = project.json(&command);
     assert_eq!(report["skipped"], serde_json::json!([]));
     let found = reported(&report);
     let describe = |what: &str, (path, line, mark): &(String, u64, String)| {

@@ -2,7 +2,8 @@
 //!
 //! Each `##` section is a project. A Java block that declares a test is test code, and any other is production code.
 //! A trailing comment names each finding on its line, as `// rule Class.field, Class.other`, and `// unknown` marks a
-//! test without a verdict. Anything else that is reported fails the test.
+//! test without a verdict. Anything else that is reported fails the test. A section with a `diff` block is
+//! checked as a change.
 
 use std::collections::BTreeSet;
 
@@ -20,7 +21,7 @@ pub type Marks = BTreeSet<(String, u64, String)>;
 /// Writes a section's blocks as files, and returns what its comments expect.
 pub fn lay_out(section: &str, project: &Scratch, module: &str) -> Marks {
     let mut expected = Marks::new();
-    for (index, block) in section.split("```java").skip(1).enumerate() {
+    for (index, block) in side(section, '+').split("```java").skip(1).enumerate() {
         let (info, code) = block.split("```").next().unwrap().split_once('\n').unwrap();
         let is_test = info.contains("test") || code.contains("@Test") || code.contains("TestCase");
         let path = format!("{module}src/{}/java/demo/File{index}.java", if is_test { "test" } else { "main" });
@@ -34,6 +35,18 @@ pub fn lay_out(section: &str, project: &Scratch, module: &str) -> Marks {
         }
     }
     expected
+}
+
+/// A section with each `diff` block as the Java of one side: `-` for the old, and `+` for the new.
+pub fn side(section: &str, sign: char) -> String {
+    let as_java = |(index, part): (usize, &str)| match part.strip_prefix("diff\n").filter(|_| index % 2 == 1) {
+        Some(diff) => {
+            let lines = diff.lines().filter(|line| line.starts_with(sign) || !line.starts_with(['+', '-']));
+            lines.fold("java\n".to_owned(), |code, line| code + line.get(1..).unwrap_or_default() + "\n")
+        }
+        None => part.to_owned(),
+    };
+    section.split("```").enumerate().map(as_java).collect::<Vec<_>>().join("```")
 }
 
 /// The pages of cases, and each rule's own.

@@ -3,11 +3,14 @@
 mod adopt {
     mod cache;
     mod changes;
+    mod never_runs;
     mod parts;
     mod projects;
     #[allow(dead_code)]
     mod shop;
     mod suppression;
+    mod warnings;
+    mod weakened;
 }
 mod check;
 mod pages;

@@ -6,6 +6,7 @@ mod description;
 mod gradle;
 mod maven;
 mod pom;
+mod selection;
 mod xml;
 
 use std::path::Path;
@@ -14,6 +15,7 @@ use rustc_hash::FxHashMap;
 
 pub use description::Description;
 use pom::{Lineage, Poms};
+pub use selection::Selection;
 
 use super::{Role, is_within};
 

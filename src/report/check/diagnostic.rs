@@ -30,7 +30,7 @@ pub fn diagnostics<'a>(review: &'a Review, fixes: &'a [Fix]) -> Vec<Diagnostic<'
     let mut groups: BTreeMap<_, Vec<&Finding>> = BTreeMap::new();
     for finding in &review.findings {
         let Location { path, span, .. } = &finding.location;
-        groups.entry((path, span.start, span.end, finding.rule)).or_default().push(finding);
+        groups.entry((path, span.start, span.end, finding.rule, finding.is_advice)).or_default().push(finding);
     }
     groups.into_values().map(|findings| Diagnostic::of(review, findings, fixes)).collect()
 }
@@ -44,7 +44,7 @@ impl<'a> Diagnostic<'a> {
         findings
             .retain(|finding| seen.insert((subject(finding), subject(finding).is_empty().then_some(&finding.message))));
         let Finding { rule, location, .. } = findings[0];
-        Self { rule: *rule, level: review.level(*rule), location, findings, tests, fixes }
+        Self { rule: *rule, level: review.level(findings[0]), location, findings, tests, fixes }
     }
 
     pub fn messages(&self) -> Vec<String> {

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::diagnostic::Diagnostic;
 use super::summary::Summary;
 use super::text::{columns, pretty_json};
+use super::withheld;
 use crate::rules::{self, Detail, Evidence, Location, TestResult, Verdict};
 use crate::triage::Review;
 
@@ -16,6 +17,7 @@ struct Document<'a> {
     summary: Totals,
     tests: Vec<Test<'a>>,
     findings: Vec<Finding<'a>>,
+    withheld: Vec<withheld::Statement<'a>>,
     skipped: Vec<Skipped<'a>>,
 }
 
@@ -96,6 +98,7 @@ pub fn render(review: &Review, diagnostics: &[Diagnostic]) -> String {
         },
         tests: review.tests.iter().map(test).collect(),
         findings: review.findings.iter().map(|each| finding(review, each)).collect(),
+        withheld: withheld::statements(review),
         skipped: review.skipped.iter().map(|each| Skipped { path: &each.path, reason: &each.reason }).collect(),
     })
 }
@@ -124,7 +127,7 @@ fn test(test: &TestResult) -> Test<'_> {
 fn finding<'a>(review: &Review, finding: &'a rules::Finding) -> Finding<'a> {
     Finding {
         rule: finding.rule.name(),
-        level: review.level(finding.rule).name(),
+        level: review.level(finding).name(),
         test: &finding.test,
         path: &finding.location.path,
         line: finding.location.line,

@@ -1,105 +1,181 @@
-//! A pull request comment or a job summary: the verdict, the findings, and how well the changed lines are checked.
+//! A pull request comment or a job summary: what to do, what is in doubt, and how well the changed lines are checked.
 
 use super::changed_lines::ChangedLines;
 use super::diagnostic::Diagnostic;
+use super::links::Links;
 use super::summary::{Summary, hidden_sentence};
 use super::text::count;
+use super::withheld::{self, Statement};
 use crate::fix::CAVEAT;
-use crate::project::prefix_in_repository;
-use crate::report::hosts::markdown::{block, code, prose, runs, within};
-use crate::rules::{Location, Verdict};
+use crate::project::Level;
+use crate::report::hosts::markdown::{block, code, prose, runs_as, within};
+use crate::rules::Location;
 use crate::trace::Loaded;
 use crate::triage::Review;
 
 /// Byte budgets for the lists. With the fixed text they stay below 65,536, GitHub's limit on a comment.
-const FINDINGS_BUDGET: usize = 44_000;
+const ERRORS_BUDGET: usize = 32_000;
+const WARNINGS_BUDGET: usize = 12_000;
 const LIST_BUDGET: usize = 5_000;
 
+/// A finding names this many of its statements.
+const MAX_SITES: usize = 3;
+
 pub fn render(review: &Review, diagnostics: &[Diagnostic], trace: Option<&Loaded>) -> String {
-    let (summary, prefix) = (Summary::of(review, diagnostics), prefix_in_repository(&review.project.root));
-    let mut sections = vec![format!("### assertgap: {}\n", headline(review, &summary)), reasons(review, &summary)];
-    if !diagnostics.is_empty() {
-        let title = if review.change.is_some() { "New findings" } else { "Findings" };
-        let findings = diagnostics.iter().map(|diagnostic| finding(diagnostic, &prefix));
-        sections.push(format!("#### {title}\n\n{}", within(FINDINGS_BUDGET, findings)));
+    let (summary, writer) = (Summary::of(review, diagnostics), Writer { review, links: Links::new(review.project) });
+    let (errors, warnings): (Vec<_>, Vec<_>) = diagnostics.iter().partition(|each| each.level == Level::Error);
+    let mut sections = Vec::new();
+    if diagnostics.is_empty() {
+        sections.push(format!("**assertgap:** {}\n", nothing_found(review, &summary)));
+    } else {
+        let counts = [(errors.len(), "to fix"), (warnings.len(), "to consider")];
+        let counts: Vec<_> =
+            counts.iter().filter(|(number, _)| *number > 0).map(|(n, what)| format!("{n} {what}")).collect();
+        sections.push(format!("### assertgap: {}\n", counts.join(", ")));
+        sections.extend((!errors.is_empty()).then(|| writer.list(ERRORS_BUDGET, &errors)));
+        if !warnings.is_empty() {
+            sections.push(format!("These do not fail the check:\n\n{}", writer.list(WARNINGS_BUDGET, &warnings)));
+        }
+        sections.extend(diagnostics.iter().any(|each| !each.fixes.is_empty()).then(|| format!("{CAVEAT}\n")));
+        sections.extend(Some(tally(review, &summary)).filter(|text| !text.is_empty()).map(|text| text + "\n"));
     }
-    if diagnostics.iter().any(|diagnostic| !diagnostic.fixes.is_empty()) {
-        sections.push(format!("{CAVEAT}\n"));
-    }
-    sections.extend(trace.and_then(|trace| ChangedLines::of(review, trace)).map(|lines| coverage(review, &lines)));
-    if review.change.is_some() && !summary.unknown.is_empty() {
-        sections.push(format!("#### Tests with no verdict\n\n{}", unknown_tests(review)));
-    }
+    sections.extend(writer.withheld());
+    let lines = trace.and_then(|trace| ChangedLines::of(review, trace));
+    sections.extend(lines.iter().filter(|lines| !lines.files.is_empty()).map(|lines| writer.coverage(lines)));
+    let unmeasured = lines.map(|lines| lines.unmeasured).filter(|&files| files > 0);
+    sections
+        .extend(unmeasured.map(|files| format!("Not measured: {} changed since the trace.\n", count(files, "file"))));
     if !review.skipped.is_empty() {
         let skipped = review.skipped.iter().map(|file| format!("- {}: {}\n", code(&file.path), prose(&file.reason)));
-        sections.push(format!("#### Skipped files\n\n{}", within(LIST_BUDGET, skipped)));
+        sections.push(format!("These files could not be read:\n\n{}", within(LIST_BUDGET, skipped)));
     }
     sections.join("\n")
 }
 
-fn headline(review: &Review, summary: &Summary) -> String {
-    let tests = count(summary.tests, "test") + if review.change.is_some() { " changed" } else { "" };
-    let (weak, unknown) = (summary.weak, summary.unknown_tests());
-    match (summary.tests, weak + unknown) {
-        (0, _) => format!("{tests}, {}", summary.findings_phrase(review)),
-        (_, 0) if summary.findings.is_empty() => format!("{tests}, none weak"),
-        (_, 0) => format!("{tests}, {}", summary.findings_phrase(review)),
-        _ => format!("{tests}: {weak} weak, {unknown} unknown"),
+/// Claims nothing for a test that was not followed.
+fn nothing_found(review: &Review, summary: &Summary) -> String {
+    let lead = match summary.tests {
+        0 => "nothing found. No test is new or edited.".to_owned(),
+        tests => format!("nothing found in {}.", count(tests, noun(review))),
+    };
+    [Some(lead), doubt(review, summary), hidden(review)].into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+/// Each test is counted once.
+fn tally(review: &Review, summary: &Summary) -> String {
+    let parts = [
+        (summary.with_findings, "listed above"),
+        (summary.silent, "with nothing found"),
+        (summary.silent_disabled, "disabled"),
+        (summary.silent_unknown, "that could not be followed in full"),
+    ];
+    let parts: Vec<_> = parts.iter().filter(|(number, _)| *number > 0).map(|(n, what)| format!("{n} {what}")).collect();
+    let tests = (!parts.is_empty()).then(|| format!("{}: {}.", count(summary.tests, noun(review)), parts.join(", ")));
+    let advice = (summary.silent_unknown > 0)
+        .then(|| format!("`{}` would decide the last.", withheld::deciding_command(review)));
+    [tests, advice, hidden(review)].into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+fn doubt(review: &Review, summary: &Summary) -> Option<String> {
+    let command = withheld::deciding_command(review);
+    let disabled = (summary.silent_disabled > 0).then(|| format!("Disabled: {}.", summary.silent_disabled));
+    let unknown = match (summary.silent_unknown, summary.tests) {
+        (0, _) => None,
+        (1, 1) => Some(format!("It could not be followed in full; `{command}` would decide it.")),
+        (1, _) => Some(format!("One could not be followed in full; `{command}` would decide it.")),
+        (some, all) if some == all => Some(format!("None could be followed in full; `{command}` would decide them.")),
+        (some, _) => Some(format!("{some} of them could not be followed in full; `{command}` would decide those.")),
+    };
+    [unknown, disabled].into_iter().flatten().reduce(|one, other| format!("{one} {other}"))
+}
+
+fn hidden(review: &Review) -> Option<String> {
+    hidden_sentence(review).map(|sentence| sentence + ".")
+}
+
+fn noun(review: &Review) -> &'static str {
+    if review.change.is_some() { "changed test" } else { "test" }
+}
+
+struct Writer<'a> {
+    review: &'a Review<'a>,
+    links: Links,
+}
+
+impl Writer<'_> {
+    fn list(&self, budget: usize, diagnostics: &[&Diagnostic]) -> String {
+        within(budget, diagnostics.iter().map(|diagnostic| self.finding(diagnostic)))
     }
-}
 
-fn reasons(review: &Review, summary: &Summary) -> String {
-    let mut lines = vec![summary.findings_phrase(review).replacen("no ", "No ", 1)];
-    lines.extend(summary.unknown.iter().map(|(reason, tests)| format!("{tests} unknown: {}", prose(reason))));
-    lines.extend(summary.ia_sentence().filter(|_| review.change.is_none()));
-    lines.extend(hidden_sentence(review));
-    lines.iter().map(|line| format!("- {line}\n")).collect()
-}
-
-fn finding(diagnostic: &Diagnostic, prefix: &str) -> String {
-    let place = |location: &Location| code(&format!("{prefix}{}:{}", location.path, location.line));
-    let test = diagnostic.tests.first().map(|test| format!(" in {}", code(test))).unwrap_or_default();
-    let mut text = format!("- **{}**{test}, at {}\n", diagnostic.rule.name(), place(diagnostic.location));
-    text.extend(diagnostic.messages().iter().map(|message| format!("  - Problem: {}\n", prose(message))));
-    text.extend(diagnostic.sites().iter().map(|site| format!("  - {} {}\n", place(site.location), prose(&site.label))));
-    text.extend(diagnostic.helps().iter().map(|help| format!("  - Help: {}\n", prose(help))));
-    for fix in &diagnostic.fixes {
-        text += &format!("  - Proved fix, at {}:\n", code(&format!("{prefix}{}:{}", fix.path, fix.line)));
-        text += &block("java", &fix.code, "    ");
+    fn finding(&self, diagnostic: &Diagnostic) -> String {
+        let test = match diagnostic.tests[..] {
+            [test] if !diagnostic.message().contains(&format!("`{}`", method(test))) => {
+                format!(", in {}", code(method(test)))
+            }
+            _ => String::new(),
+        };
+        let mut text = format!("- {}{test}: {}.\n", self.place(diagnostic.location), sentences(&diagnostic.helps()));
+        let sites = diagnostic.sites();
+        let mut places: Vec<_> = sites.iter().take(MAX_SITES).map(|site| self.place(site.location)).collect();
+        places.extend((sites.len() > MAX_SITES).then(|| format!("and {} more", sites.len() - MAX_SITES)));
+        let places = if places.is_empty() { String::new() } else { format!(" See {}.", places.join(", ")) };
+        text += &format!("  - Why: {}.{places} ({})\n", sentences(&diagnostic.messages()), diagnostic.rule.name());
+        for fix in &diagnostic.fixes {
+            text += &format!("  - Proved fix, at {}:\n", self.link(&fix.path, fix.line));
+            text += &block("java", &fix.code, "    ");
+        }
+        text
     }
-    text
-}
 
-fn coverage(review: &Review, lines: &ChangedLines) -> String {
-    let subject = if review.change.is_some() { "the changed lines" } else { "the project" };
-    let mut text = format!("#### Checked coverage of {subject}\n\n");
-    let (checked, executable) =
-        lines.files.iter().fold((0, 0), |sum, file| (sum.0 + file.checked, sum.1 + file.executable));
-    if executable > 0 {
+    fn withheld(&self) -> Option<String> {
+        let statements = Some(withheld::statements(self.review)).filter(|statements| !statements.is_empty())?;
+        let item = |it: &Statement| format!("- {} {}\n", self.link(it.path, it.line), code(it.code));
+        Some(format!(
+            "No test was seen to check {}, but a test that could not be followed may. `{}` would tell:\n\n{}",
+            if statements.len() == 1 { "this statement" } else { "these statements" },
+            withheld::deciding_command(self.review),
+            within(LIST_BUDGET, statements.iter().map(item)),
+        ))
+    }
+
+    fn coverage(&self, lines: &ChangedLines) -> String {
+        let subject = if self.review.change.is_some() { "changed production line" } else { "production line" };
+        let (checked, executable) =
+            lines.files.iter().fold((0, 0), |sum, file| (sum.0 + file.checked, sum.1 + file.executable));
         let percent = 100.0 * checked as f64 / executable as f64;
-        text += &format!(
-            "**{percent:.1}%**: an assertion depends on {checked} of {}.\n\n",
-            count(executable, "executable line")
-        );
-        text += "| File | Checked | Blind lines | Lines not run |\n|---|--:|---|---|\n";
+        let mut text =
+            format!("An assertion depends on {checked} of {} (**{percent:.1}%**).\n\n", count(executable, subject));
+        text += "| File | Checked | Run, but a fault would probably pass | Not run |\n|---|--:|---|---|\n";
         let rows = lines.files.iter().map(|file| {
-            let (path, blind, not_run) = (code(&file.path).replace('|', "\\|"), runs(&file.blind), runs(&file.not_run));
-            format!("| {path} | {} of {} | {blind} | {not_run} |\n", file.checked, file.executable)
+            let link = |text, first| format!("[{text}]({})", self.links.to(&file.path, first));
+            let [blind, not_run] = [&file.blind, &file.not_run].map(|numbers| runs_as(numbers, link));
+            let name = code(file_name(&file.path)).replace('|', "\\|");
+            format!("| {name} | {} of {} | {blind} | {not_run} |\n", file.checked, file.executable)
         });
-        text += &within(LIST_BUDGET, rows);
-    } else if lines.unmeasured == 0 {
-        text += "No executable production line changed.\n";
+        text + &within(LIST_BUDGET, rows)
     }
-    if lines.unmeasured > 0 {
-        text += &format!("\nNot counted: {} changed since the trace.\n", count(lines.unmeasured, "file"));
+
+    fn place(&self, location: &Location) -> String {
+        self.link(&location.path, location.line)
     }
-    text
+
+    /// A file that the change deletes has no page.
+    fn link(&self, path: &str, line: u32) -> String {
+        match self.review.project.source(path) {
+            Some(_) => format!("[{}]({})", code(&format!("{}:{line}", file_name(path))), self.links.to(path, line)),
+            None => code(file_name(path)),
+        }
+    }
 }
 
-fn unknown_tests(review: &Review) -> String {
-    let lines = review.tests.iter().filter_map(|test| match test.verdict {
-        Verdict::Unknown(reason) => Some(format!("- {}: {}\n", code(&test.id), prose(reason))),
-        _ => None,
-    });
-    within(LIST_BUDGET, lines)
+fn sentences(texts: &[String]) -> String {
+    texts.iter().map(|text| prose(text)).collect::<Vec<_>>().join("; ")
+}
+
+fn method(test: &str) -> &str {
+    test.rsplit('#').next().unwrap_or(test)
+}
+
+fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
 }

@@ -8,11 +8,14 @@ mod gitlab;
 mod html;
 mod json;
 mod line;
+mod links;
 mod markdown;
 mod sarif;
+mod sonar;
 mod summary;
 mod terminal;
 pub(super) mod text;
+mod withheld;
 
 pub use text::{count, printable};
 
@@ -36,6 +39,8 @@ pub enum Format {
     Github,
     /// GitLab Code Quality
     Gitlab,
+    /// Sonar's generic issue format
+    Sonar,
     /// A pull request comment or a job summary
     Markdown,
     /// One page that works offline
@@ -60,6 +65,7 @@ impl Results<'_> {
             Format::Sarif => sarif::render(review, diagnostics),
             Format::Github => github::render(review, diagnostics),
             Format::Gitlab => gitlab::render(review, diagnostics),
+            Format::Sonar => sonar::render(review, diagnostics),
             Format::Markdown => markdown::render(review, diagnostics, self.trace),
             Format::Html => html::render(self, diagnostics),
         }

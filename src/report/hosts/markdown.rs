@@ -58,10 +58,15 @@ fn literal(text: &str) -> String {
 
 /// As in `3–5, 9`.
 pub fn runs(numbers: &[u32]) -> String {
+    runs_as(numbers, |text, _| text)
+}
+
+/// `draw` gets the text of each run, and its first number.
+pub fn runs_as(numbers: &[u32], draw: impl Fn(String, u32) -> String) -> String {
     const MAX_RUNS: usize = 8;
     let runs = numbers.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
-        [first, .., last] => format!("{first}–{last}"),
-        _ => run[0].to_string(),
+        [first, .., last] => draw(format!("{first}–{last}"), *first),
+        _ => draw(run[0].to_string(), run[0]),
     });
     let mut runs: Vec<_> = runs.collect();
     if runs.len() > MAX_RUNS {

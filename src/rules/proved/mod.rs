@@ -42,6 +42,7 @@ pub fn finding(project: &Project, fault: &Fault) -> Finding {
         label: String::new(),
         help: advice(fault).unwrap_or_default(),
         evidence: Evidence::Proof,
+        is_advice: false,
         detail: Detail::Field(FieldDetail {
             field: value,
             writes: vec![place],

@@ -95,7 +95,7 @@ fn staged_reads_the_index_and_diff_reads_the_work_tree() {
     scratch.write("src/test/java/shop/DraftTest.java", tests("DraftTest", &[("totals", CHECKS_BOTH), ("idles", "")]));
     assert_eq!(findings(&scratch, &["--diff", "HEAD"]), ["no-assertion idles"]);
     fs::remove_file(scratch.root().join(CART_PATH)).unwrap();
-    assert_eq!(findings(&scratch, &["--staged"]), ["unchecked-state adds total"]);
+    assert_eq!(findings(&scratch, &["--staged"]), ["unchecked-state adds total", "weakened-test adds"]);
 }
 
 #[test]
@@ -123,7 +123,7 @@ fn works_below_the_root_of_a_linked_worktree() {
     let (scratch, linked) = (committed(scratch), Scratch::empty());
     git(scratch.root(), &["worktree", "add", "-b", "topic", linked.root().to_str().unwrap()]);
     edit(&linked, &test_path, "assertEquals(5, cart.getTotal());", "");
-    assert_causes(&linked, &["back énd"], &["unchecked-state adds total"]);
+    assert_causes(&linked, &["back énd"], &["unchecked-state adds total", "weakened-test adds"]);
     let annotations = linked.run(&["check", "back énd", "--staged", "--format", "github"]).stdout;
     assert!(annotations.starts_with(&format!("::error file={test_path},")), "{annotations}");
 }
@@ -157,14 +157,16 @@ fn the_advice_for_a_shallow_clone_works_for_every_kind_of_reference() {
     }
 }
 
-/// Where GitHub is told to show the one finding, and the text of that line.
+/// Where GitHub is told to show the gap, and the text of that line.
 fn anchor(scratch: &Scratch) -> String {
     let sarif = scratch.run(&["check", "--diff", "main", "--format", "sarif"]).stdout;
     let sarif: serde_json::Value = serde_json::from_str(&sarif).unwrap();
-    let [result] = &sarif["runs"][0]["results"].as_array().unwrap()[..] else { panic!("{sarif:#}") };
+    let results = sarif["runs"][0]["results"].as_array().unwrap();
+    let result = results.iter().find(|result| result["ruleId"] == "unchecked-state").unwrap();
     let place = &result["locations"][0]["physicalLocation"];
     let (path, line) = (place["artifactLocation"]["uri"].as_str().unwrap(), &place["region"]["startLine"]);
     let annotation = scratch.run(&["check", "--diff", "main", "--format", "github"]).stdout;
+    let annotation = annotation.lines().find(|line| line.contains("assertgap unchecked-state")).unwrap();
     assert!(annotation.starts_with(&format!("::error file={path},line={line},")), "{annotation}");
     assert!(annotation.contains("CartTest.java") && result.to_string().contains("CartTest.java"), "{result:#}");
     let text = scratch.read(path).lines().nth(line.as_u64().unwrap() as usize - 1).unwrap().trim().to_owned();
@@ -185,9 +187,9 @@ fn github_is_shown_the_changed_line_that_causes_a_finding() {
     edit(&scratch, TEST_PATH, "add(5)", "add(6)");
     assert_eq!(anchor(&scratch), "CartTest.java:11 cart.add(6);");
 
-    let other = "src/test/java/shop/Totals.java";
-    commit(scratch.write(other, tests("Totals", &[("totals", CHECKS_BOTH)])).root());
+    let other = "src/test/java/shop/TotalsTest.java";
+    commit(scratch.write(other, tests("TotalsTest", &[("totals", CHECKS_BOTH)])).root());
     edit(&scratch, CART_PATH, "public class", "/** A cart. */\npublic class");
     edit(&scratch, other, "assertEquals(5, cart.getTotal());", "// Later.");
-    assert_eq!(anchor(&scratch), "Totals.java:13 // Later.");
+    assert_eq!(anchor(&scratch), "TotalsTest.java:13 // Later.");
 }

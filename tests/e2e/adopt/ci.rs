@@ -111,7 +111,7 @@ fn the_action_annotates_summarises_and_fails_as_told() {
     let step = |diff, fails| Run::of(action_step(&scratch, &runner, diff).env("FAIL_ON_FINDINGS", fails));
     let failed = step("main", "true");
     assert!(failed.status == 1 && failed.stdout.starts_with("::error file="), "{failed:#?}");
-    assert!(runner.read("summary").starts_with("### assertgap: 1 test changed: 1 weak, 0 unknown\n"));
+    assert!(runner.read("summary").starts_with("### assertgap: 2 to fix\n"));
     let reports = runner.read("output").trim().strip_prefix("reports=").unwrap().to_owned();
     assert!(runner.read(format!("{reports}/assertgap.sarif")).contains("unchecked-state"));
     assert_eq!(step("main", "false").status, 0);

@@ -141,9 +141,10 @@ fn hostile_text_stays_text_in_markdown() {
     let scratch = hostile_shop();
     scratch.write("comment.md", printed(&scratch, "markdown"));
     let page = succeed(Command::new("markdown-it").arg(scratch.root().join("comment.md"))).stdout;
-    assert!(page.contains("&lt;img src=x onerror=alert(1)&gt; @mention/src/test"), "{page}");
+    let targets: Vec<&str> = page.split("<a href=\"").skip(1).collect();
+    assert!(targets.len() == 3 && targets.iter().all(|target| target.contains("%3Cimg%20src%3Dx")), "{page}");
     let outside_code: String = page.split("<code>").map(|part| part.rsplit("</code>").next().unwrap()).collect();
-    for markup in ["<script", "<img", "<a ", "@mention"] {
+    for markup in ["<script", "<img", "@mention"] {
         assert!(!outside_code.contains(markup), "{markup} in {page}");
     }
 }
@@ -153,7 +154,7 @@ fn markdown_stays_within_the_limit_of_a_comment() {
     let names: Vec<_> = (0..600).map(|number| format!("idlesOnDay{number}OfTheYear")).collect();
     let scratch = shop(&names.iter().map(|name| (name.as_str(), "")).collect::<Vec<_>>());
     let comment = printed(&scratch, "markdown");
-    assert!(comment.starts_with("### assertgap: 600 tests: 600 weak, 0 unknown\n"), "{comment}");
+    assert!(comment.starts_with("### assertgap: 600 to fix\n"), "{comment}");
     assert!(comment.len() < 65_536 && comment.contains("more, left out for size"));
 }
 

@@ -30,7 +30,8 @@ fn a_trace_colours_the_page_and_measures_the_changed_lines() {
 
     assert_eq!(findings(&scratch, &["--diff", "main"]), ["unchecked-state adds last"]);
     let comment = || scratch.run(&["check", "--diff", "main", "--format", "markdown"]).stdout;
-    assert!(comment().contains(&format!("| `{CART_PATH}` | 1 of 3 | 10 | 6 |")), "{}", comment());
+    let parts = ["| `Cart.java` | 1 of 3 | [10](", "Cart.java#L10) | [6](", "Cart.java#L6) |"];
+    assert!(parts.iter().all(|part| comment().contains(part)), "{}", comment());
     edit(&scratch, CART_PATH, "count++;", "count += 2;");
-    assert!(comment().contains("Not counted: 1 file changed since the trace."), "{}", comment());
+    assert!(comment().contains("Not measured: 1 file changed since the trace."), "{}", comment());
 }

@@ -25,7 +25,7 @@ fn a_distant_test_closes_a_gap_however_it_reaches_the_class() {
         scratch.write(TEST_PATH, tests("CartTest", &[("adds", CHECKS_COUNT)]));
         assert_eq!(findings(&scratch, &["--diff", "main"]), [""; 0], "{text}");
         std::fs::remove_dir_all(scratch.root().join("far")).unwrap();
-        assert_eq!(findings(&scratch, &["--diff", "main"]), ["unchecked-state adds total"]);
+        assert_eq!(findings(&scratch, &["--diff", "main"]), ["unchecked-state adds total", "weakened-test adds"]);
     }
 }
 

@@ -87,15 +87,24 @@ pub fn edit(scratch: &Scratch, path: &str, old: &str, new: &str) {
     scratch.write(path, text.replace(old, new));
 }
 
-/// Each finding of `check` as `rule method`, with the field's name if it has one.
+/// Each finding that fails `check`, as `rule method`, with the field's name if it has one.
 pub fn findings(scratch: &Scratch, options: &[&str]) -> Vec<String> {
+    of_level(scratch, options, "error")
+}
+
+pub fn warnings(scratch: &Scratch, options: &[&str]) -> Vec<String> {
+    of_level(scratch, options, "warning")
+}
+
+fn of_level(scratch: &Scratch, options: &[&str], level: &str) -> Vec<String> {
     let last_word = |value: &Value| value.as_str().unwrap_or("").rsplit(['#', '.']).next().unwrap().to_owned();
     let describe = |finding: &Value| {
         let words = ["rule", "test", "field"].map(|key| last_word(&finding[key]));
         words.join(" ").trim_end().to_owned()
     };
     let report = scratch.json(&[&["check"], options].concat());
-    let mut found: Vec<_> = report["findings"].as_array().unwrap().iter().map(describe).collect();
+    let all = report["findings"].as_array().unwrap().iter();
+    let mut found: Vec<_> = all.filter(|finding| finding["level"] == level).map(describe).collect();
     found.sort();
     found
 }
@@ -103,7 +112,7 @@ pub fn findings(scratch: &Scratch, options: &[&str]) -> Vec<String> {
 #[track_caller]
 pub fn assert_clean(scratch: &Scratch, options: &[&str]) {
     let run = scratch.run(&[&["check"], options].concat());
-    assert!(run.status == 0 && run.stdout.contains(", no "), "{}{}", run.stdout, run.stderr);
+    assert!(run.status == 0 && run.stdout.contains(", nothing found"), "{}{}", run.stdout, run.stderr);
 }
 
 #[track_caller]

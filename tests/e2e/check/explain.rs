@@ -42,6 +42,6 @@ fn what_could_not_be_followed_is_named_and_leads_to_a_trace() {
     let explained = project.run(&["explain", "LampTest#bought"]).stdout;
     assert!(explained.contains("because of lamp.use()  (LampTest.java:3)"), "{explained}");
     let run = project.run(&["check"]);
-    assert!(run.status == 0 && run.stderr.contains("1 more statement may be unchecked"), "{run:?}");
-    assert_eq!(project.run(&["check", "--strict"]).stderr, "");
+    assert!(run.status == 0 && run.stdout.contains("1 statement withheld"), "{run:?}");
+    assert!(!project.run(&["check", "--strict"]).stdout.contains("withheld"));
 }

@@ -12,6 +12,7 @@ use super::diagnostic::Diagnostic;
 use super::json::verdict;
 use super::summary::{Summary, hidden_sentence};
 use super::text::count;
+use super::withheld::{self, Statement};
 use crate::report::study::adequacy_plots;
 use crate::rules::{Rule, Scope, TestResult};
 use crate::study::{Subject, adequacy};
@@ -41,6 +42,9 @@ struct Data<'a> {
     tests: Vec<Test<'a>>,
     reviewed: usize,
     findings: Vec<findings::Card<'a>>,
+    withheld: Vec<Statement<'a>>,
+    /// What would decide the withheld statements.
+    command: &'static str,
     reduction: Option<reduction::Section>,
     plots: Vec<String>,
 }
@@ -80,6 +84,8 @@ fn gather<'a>(results: &Results<'a>, diagnostics: &'a [Diagnostic]) -> Data<'a> 
         rules: Rule::ALL.into_iter().map(|rule| (rule.name(), rule.summary())).collect(),
         files: file_index.files(review, results.trace, &test_index),
         findings: diagnostics.iter().map(|each| findings::card(results, each, &file_index, &test_index)).collect(),
+        withheld: withheld::statements(review),
+        command: withheld::deciding_command(review),
         reduction: results.trace.filter(|_| is_whole).and_then(reduction::section),
         plots: if is_whole { plots(results, &name) } else { Vec::new() },
         name,
