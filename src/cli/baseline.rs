@@ -84,6 +84,7 @@ fn current_findings<'a>(args: &Args, project: &'a Project) -> Result<(Baseline, 
         let survivors: Vec<_> = proof.survivors().map(|fault| rules::proved::finding(project, fault)).collect();
         baseline.accept(project, &survivors, Scope::Gaps, rules::Evidence::Trace);
     }
+    let analysis = analysis.with_proof(proof.as_ref());
     Ok((baseline, Mending::new(project, &analysis, loaded.as_ref())))
 }
 

@@ -5,10 +5,12 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 
 use super::pre_commit::{self, Occasion};
+use super::proof::load_proof;
 use super::{Status, note, print};
 use crate::error::{Error, Result};
 use crate::fix;
 use crate::project::{Change, Project, Role, write_whole};
+use crate::prove::Proof;
 use crate::report::check::{Format, Results, count};
 use crate::rules::{Analysis, Scope};
 use crate::trace::{self, Loaded};
@@ -75,10 +77,13 @@ pub fn run(args: &Args) -> Result<Status> {
     triage::check_rule_names(&project)?;
     let baseline = args.baseline(&project)?;
     let trace = args.evidence.load(&project)?;
+    let proof = load_proof(&project, trace.as_ref())?;
     let (scope, fixes) = (if args.strict { Scope::Strict } else { Scope::Gaps }, fix::saved(&project));
-    let new_to = |change| review(&project, Some(change), trace.as_ref(), scope, |review, _| Ok(review.novelties()));
+    let new_to = |change| {
+        review(&project, Some(change), trace.as_ref(), proof.as_ref(), scope, |review, _| Ok(review.novelties()))
+    };
     let new_to_incoming = incoming.iter().map(new_to).collect::<Result<Vec<_>>>()?;
-    review(&project, change.as_ref(), trace.as_ref(), scope, |mut review, analysis| {
+    review(&project, change.as_ref(), trace.as_ref(), proof.as_ref(), scope, |mut review, analysis| {
         new_to_incoming.iter().for_each(|novelties| review.keep_shared(novelties));
         review.keep_selected();
         baseline.iter().for_each(|baseline| review.hide(baseline));
@@ -93,13 +98,14 @@ fn review<T>(
     project: &Project,
     change: Option<&Change>,
     trace: Option<&Loaded>,
+    proof: Option<&Proof>,
     scope: Scope,
     conclude: impl FnOnce(Review, &Analysis) -> Result<T>,
 ) -> Result<T> {
     if let (Some(change), None) = (change, trace) {
         return triage::review_change(project, change, scope, conclude);
     }
-    let analysis = Analysis::new(project, trace.map(|loaded| &loaded.trace))?;
+    let analysis = Analysis::new(project, trace.map(|loaded| &loaded.trace))?.with_proof(proof);
     let analysis = if change.is_some() { analysis.for_a_change() } else { analysis };
     let mut review = Review::new(project, &analysis, scope);
     match change {

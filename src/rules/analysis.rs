@@ -8,12 +8,13 @@ use super::case::{Case, Facts};
 use super::footprint::Footprint;
 use super::judge::Judge;
 use super::lapse::Lapse;
-use super::{Finding, Report, Scope, TestResult, Verdict, graph, guards, traced};
+use super::{Finding, Report, Scope, TestResult, Verdict, graph, guards, proved, traced};
 use crate::error::Result;
 use crate::flow::{DefUseGraph, Flow, Intent, Step, StepKind, TestClass};
 use crate::harness;
 use crate::parallel::map_largest_first;
 use crate::project::{Project, digest};
+use crate::prove::Proof;
 use crate::resolve::{ClassId, Program, Version};
 use crate::syntax::Units;
 use crate::trace::Trace;
@@ -28,6 +29,7 @@ pub struct Analysis<'p> {
     pub(super) guards: OnceLock<guards::Guards>,
     pub(super) units: Arc<Units>,
     pub(super) version: Version,
+    pub proof: Option<&'p Proof>,
 }
 
 /// A class that runs tests.
@@ -59,7 +61,17 @@ impl<'p> Analysis<'p> {
             classes
                 .push(Class::of(&flow.program, std::iter::from_fn(|| runs.next_if(|run| run.class == id)).collect()));
         }
-        Ok(Self { project, flow, classes, cases: Vec::new(), overlay: None, guards: OnceLock::new(), units, version })
+        Ok(Self {
+            project,
+            flow,
+            classes,
+            cases: Vec::new(),
+            overlay: None,
+            guards: OnceLock::new(),
+            units,
+            version,
+            proof: None,
+        })
     }
 
     /// Adds the cases of the wanted classes.
@@ -80,6 +92,10 @@ impl<'p> Analysis<'p> {
     pub fn add_every_test(&mut self) {
         self.run(|_| true);
         self.demand_intent();
+    }
+
+    pub fn with_proof(self, proof: Option<&'p Proof>) -> Self {
+        Self { proof, ..self }
     }
 
     pub fn for_a_change(mut self) -> Self {
@@ -108,6 +124,9 @@ impl<'p> Analysis<'p> {
             .zip(&shown)
             .flat_map_iter(|(case, lapses)| self.judge(case).findings(lapses, scope))
             .collect();
+        if let Some(proof) = self.proof {
+            proved::apply(self.project, proof, scope, &mut findings);
+        }
         findings.sort_by(|one, other| {
             (&one.location.path, one.location.line, &one.test).cmp(&(
                 &other.location.path,

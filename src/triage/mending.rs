@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::mark::{Mark, Marker};
 use super::tokens::{self, Token};
 use crate::project::{Project, Role};
-use crate::rules::{Analysis, Evidence, Scope, TestResult, Verdict};
+use crate::rules::{Analysis, Evidence, Rule, Scope, TestResult, Verdict, proved};
 use crate::trace::{Loaded, Origin};
 
 /// What one analysis knows for sure.
@@ -17,6 +17,8 @@ pub struct Mending<'a> {
     gaps: FxHashSet<Mark>,
     /// By file and line, the names of the fields whose writes some test notices. A call has an empty name.
     noticed: FxHashMap<(String, u32), Vec<String>>,
+    /// The statements whose faults a proof has all killed.
+    killed: FxHashSet<Mark>,
     has_fresh_trace: bool,
     has_whole_trace: bool,
 }
@@ -29,14 +31,32 @@ impl<'a> Mending<'a> {
         analysis
             .guarded()
             .for_each(|(path, line, name)| noticed.entry((path.to_owned(), line)).or_default().push(name));
+        let (mut killed, mut alive) = (FxHashSet::default(), FxHashSet::default());
+        for fault in analysis.proof.iter().flat_map(|proof| &proof.faults) {
+            let side = if fault.killers().is_empty() { &mut alive } else { &mut killed };
+            side.insert(marker.fault_mark(&proved::location(project, fault)));
+        }
+        killed.retain(|mark| !alive.contains(mark));
         let fresh = trace.filter(|loaded| loaded.stale.is_empty() && loaded.trace.origin == Origin::Agent);
         let has_whole_trace = fresh.is_some() && report.tests.iter().all(|test| test.evidence == Evidence::Trace);
-        Self { project, marker, tests: report.tests, gaps, noticed, has_fresh_trace: fresh.is_some(), has_whole_trace }
+        Self {
+            project,
+            marker,
+            tests: report.tests,
+            gaps,
+            noticed,
+            killed,
+            has_fresh_trace: fresh.is_some(),
+            has_whole_trace,
+        }
     }
 
     /// For an entry that no shown finding matches. One that only a trace found yields only to a trace.
     pub(super) fn shows(&mut self, mark: &Mark, found_by: Evidence) -> bool {
         let is_enough = |is_traced: bool| is_traced || found_by == Evidence::Static;
+        if mark.rule == Rule::SurvivingFault {
+            return self.killed.contains(mark) || self.places(mark).is_empty();
+        }
         if self.has_whole_trace || self.gaps.contains(mark) {
             return true;
         }

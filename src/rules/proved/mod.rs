@@ -11,7 +11,6 @@ use crate::project::Project;
 use crate::prove::{Cause, Difference, Fault, Proof, Skipped};
 
 /// Drops what the proof refutes, and adds a finding for each missing assertion that no other finding asks for.
-#[allow(dead_code)]
 pub fn apply(project: &Project, proof: &Proof, scope: Scope, findings: &mut Vec<Finding>) {
     findings.retain_mut(|finding| withstands(proof, scope, finding));
     let mut reported: BTreeMap<&str, Vec<&Location>> = BTreeMap::new();
