@@ -29,6 +29,8 @@ mod harness;
 
 mod trace;
 
+mod runner;
+
 mod prove;
 
 mod metrics;

@@ -12,6 +12,7 @@ mod pre_commit;
 mod progress;
 mod proof;
 mod proof_output;
+mod prove;
 mod reduce;
 mod study;
 mod trace;
@@ -28,6 +29,7 @@ Examples:
   assertgap check                       Find the gaps in this project, from source alone
   assertgap check --diff origin/main    Only those that this branch causes
   assertgap trace                       Run the tests under the agent, for the commands that need a trace
+  assertgap prove                       Try faults in the code, and show those that no test notices
   assertgap explain unchecked-state     Learn a rule
 
 Exit status: 0 when clean, 1 for findings or a missed threshold, 2 when the command could not do its job.";
@@ -43,6 +45,7 @@ struct Cli {
 enum Command {
     Check(check::Args),
     Trace(trace::Args),
+    Prove(prove::Args),
     Coverage(coverage::Args),
     Reduce(reduce::Args),
     Study(study::Args),
@@ -66,6 +69,7 @@ pub fn run() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Check(args) => check::run(&args),
         Command::Trace(args) => trace::run(&args),
+        Command::Prove(args) => prove::run(&args),
         Command::Coverage(args) => coverage::run(&args),
         Command::Reduce(args) => reduce::run(&args),
         Command::Study(args) => study::run(&args),

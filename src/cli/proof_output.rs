@@ -1,6 +1,5 @@
 //! How `assertgap prove` ends: its reports, and its exit status.
 
-#![allow(dead_code)]
 use std::path::PathBuf;
 
 use super::check::{parse_report, usual_baseline, wants_colour};

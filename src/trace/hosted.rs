@@ -73,7 +73,8 @@ fn join(project: &Project, runs: &[(HostedRun, &Path)]) -> Result<Collected> {
     all.run_empty(project, &record::configuration(project, &all.out())?)?;
     let test_classes: BTreeSet<String> = test_files(project).map(class_name).collect();
     let run = Run::of(true, String::new(), all.absorb(&whole)?, reports, &test_classes);
-    let recording = (!run.journal.outcomes.is_empty()).then(|| run::conclude(project, &all.out(), &run)).transpose()?;
+    let recording =
+        (!run.journal.outcomes.is_empty()).then(|| run::conclude(project, &all.out(), &run, None)).transpose()?;
     Ok(Collected { recording, warnings })
 }
 

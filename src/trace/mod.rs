@@ -4,6 +4,7 @@ mod agreement;
 pub mod build;
 pub mod hosted;
 mod import;
+pub mod launch;
 mod load;
 mod maven;
 mod merge;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::build::{self, Build, Job, Purpose, Run};
 use super::record::{self, Recording};
-use super::{agreement, store, ties};
+use super::{agreement, launch, store, ties};
 use crate::error::{Error, Result};
 use crate::flow::Flow;
 use crate::project::{self, Project};
@@ -20,15 +20,16 @@ pub fn run(project: &Project, build: &Build) -> Result<Recording> {
     project::write_whole(&log, &run.log)?;
     run.completed().and_then(|()| run.failed_only_by_tests()).map_err(|error| point_to_log(error, &log))?;
 
-    let mut recording = conclude(project, out.path(), &run)?;
+    let mut recording = conclude(project, out.path(), &run, Some(build.command_line()))?;
     if !run.succeeded && build.goes_past_failures() {
         recording.notes.push(run.failure("the build stopped, so later modules may be missing").message);
     }
     Ok(recording)
 }
 
-/// Reads what the agent recorded, and holds it against the build's reports and the sources.
-pub fn conclude(project: &Project, out: &Path, run: &Run) -> Result<Recording> {
+/// Reads what the agent recorded, and holds it against the build's reports and the sources. Stores the launches.
+pub fn conclude(project: &Project, out: &Path, run: &Run, command: Option<String>) -> Result<Recording> {
+    launch::save(project, launch::read(out)?, command)?;
     let mut recording = record::read(project, out)?;
     agreement::apply_reports(&mut recording.trace, &run.reports);
     let flow = Flow::new(Program::new(project)?);

@@ -11,6 +11,7 @@ mod fix;
 mod jars;
 mod libraries;
 mod pages;
+mod prove;
 mod reduce;
 mod support;
 mod trace;

@@ -19,7 +19,7 @@ use std::time::Duration;
 pub use agent_jar::agent;
 pub use hosted::HostedRun;
 pub use journal::Journal;
-pub use process::{catch_interrupts, stop_if_interrupted};
+pub use process::{catch_interrupts, in_own_group, stop_if_interrupted};
 pub use reports::Reported;
 pub use scratch::{Scratch, scratch_folder};
 
@@ -37,7 +37,20 @@ const TRIAL_PATIENCE: Duration = Duration::from_secs(60);
 #[derive(Debug, Clone, Copy)]
 pub enum Progress<'a> {
     Stage(&'a str),
-    Tests { finished: usize, failed: usize, latest: &'a str },
+    Tests {
+        finished: usize,
+        failed: usize,
+        latest: &'a str,
+    },
+    /// Test classes, run on the real code.
+    Survey {
+        finished: usize,
+        total: usize,
+    },
+    Faults {
+        finished: usize,
+        total: usize,
+    },
 }
 
 pub type Watcher<'a> = &'a dyn Fn(Progress<'_>);
@@ -97,6 +110,10 @@ impl<'a> Build<'a> {
 
     pub fn command_line(&self) -> String {
         self.command.to_string()
+    }
+
+    pub fn agent(&self) -> &Path {
+        &self.agent
     }
 
     /// Maven and Gradle are told to succeed although tests fail.

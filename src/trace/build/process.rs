@@ -62,15 +62,21 @@ pub fn run_while(command: Command, mut goes_on: impl FnMut() -> Result<bool>) ->
     Ok(Finished { succeeded, log: String::from_utf8_lossy(&log).into_owned() })
 }
 
-/// Output goes to a file: a daemon that inherited a pipe would hold it open for hours.
-fn spawn(mut command: Command) -> io::Result<(Box<dyn ChildWrapper>, File)> {
-    let output = tempfile::tempfile()?;
-    command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output.try_clone()?);
+/// So that the child can be stopped with all that it started.
+pub fn in_own_group(command: Command) -> CommandWrap {
     let mut command = CommandWrap::from(command);
     #[cfg(unix)]
     command.wrap(process_wrap::std::ProcessGroup::leader());
     #[cfg(windows)]
     command.wrap(process_wrap::std::JobObject);
+    command
+}
+
+/// Output goes to a file: a daemon that inherited a pipe would hold it open for hours.
+fn spawn(mut command: Command) -> io::Result<(Box<dyn ChildWrapper>, File)> {
+    let output = tempfile::tempfile()?;
+    command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output.try_clone()?);
+    let mut command = in_own_group(command);
     // Ends the build if this process is killed outright.
     #[cfg(target_os = "linux")]
     command.wrap(process_wrap::std::PropagateThreadDeath::default());

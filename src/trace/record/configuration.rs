@@ -53,7 +53,8 @@ pub fn suppression(project: &Project, suppressions: &[Suppression]) -> Result<St
     Ok(text)
 }
 
-fn describe(project: &Project) -> Result<String> {
+/// The sources and the library facts, which every configuration starts with.
+pub fn describe(project: &Project) -> Result<String> {
     let mut text = String::new();
     for source in &project.sources {
         let kind = match source.role {

@@ -3,12 +3,15 @@ package assertgap.agent;
 import assertgap.agent.boundary.Boundaries;
 import assertgap.agent.instrument.Tracer;
 import assertgap.agent.output.Journal;
+import assertgap.agent.output.Launch;
 import assertgap.agent.output.Recorder;
 import assertgap.agent.suppress.Displacer;
 import assertgap.agent.suppress.Suppression;
 import assertgap.agent.suppress.Suppressor;
+import assertgap.agent.worker.Worker;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
+import java.nio.file.Path;
 import java.nio.file.Paths;
 
 /** The agent's entry point. Its argument is the path of its configuration. */
@@ -24,13 +27,20 @@ public final class Agent {
         }
         started = true;
         Configuration configuration = new Configuration(Paths.get(argument));
-        if (configuration.out == null) {
+        if (configuration.plan != null) {
+            Worker.install(instrumentation, configuration.sources, configuration.plan);
+        } else if (configuration.out == null) {
             Displacer.install(instrumentation);
             instrumentation.addTransformer(new Suppressor(configuration.sources));
-            Boundaries.install(instrumentation, Suppression.SWITCH);
+            listen(configuration, instrumentation, Suppression.SWITCH);
         } else {
             record(configuration, instrumentation);
         }
+    }
+
+    private static void listen(Configuration configuration, Instrumentation instrumentation, Boundaries.Listener listener) {
+        Path folder = configuration.launches == null ? configuration.out : configuration.launches;
+        Boundaries.install(instrumentation, folder == null ? listener : Launch.record(instrumentation, configuration.sources, folder, listener));
     }
 
     private static void record(Configuration configuration, Instrumentation instrumentation) throws IOException {
@@ -38,7 +48,7 @@ public final class Agent {
         Recorder recorder = new Recorder(journal);
         Tracer tracer = new Tracer(configuration.sources, journal);
         instrumentation.addTransformer(tracer);
-        Boundaries.install(instrumentation, recorder);
+        listen(configuration, instrumentation, recorder);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             recorder.close();
             tracer.describeUnloaded(configuration.classFolders);

@@ -1,5 +1,7 @@
 package assertgap.agent;
 
+import assertgap.agent.fault.Plan;
+import assertgap.agent.probe.Probe;
 import assertgap.agent.program.Library;
 import assertgap.agent.program.Role;
 import assertgap.agent.program.SourceFile;
@@ -23,6 +25,10 @@ final class Configuration {
     final List<String> classFolders = new ArrayList<>();
     /** Null when statements are to be suppressed, and nothing recorded. */
     Path out;
+    /** Where to record how this JVM started, if not in {@link #out}. */
+    Path launches;
+    /** Null unless this JVM is a worker. */
+    Plan plan;
 
     /** Also fills {@link Library} and {@link Suppression}. */
     Configuration(Path file) throws IOException {
@@ -35,6 +41,18 @@ final class Configuration {
         switch (cells[0]) {
             case "out":
                 out = Paths.get(cells[1]);
+                break;
+            case "launches":
+                launches = Paths.get(cells[1]);
+                break;
+            case "worker":
+                plan = new Plan();
+                break;
+            case "fault":
+                plan.add(Integer.parseInt(cells[1]), cells[2], cells[3], Integer.parseInt(cells[4]), Integer.parseInt(cells[5]));
+                break;
+            case "probe":
+                Probe.configure(cells);
                 break;
             case "source":
                 sources.add(cells[2], new SourceFile(cells[3], SourceFile.Kind.valueOf(cells[1]), cells[4]));

@@ -30,4 +30,9 @@ public final class Boundaries {
             instrumentation.addTransformer(new HookInserter());
         }
     }
+
+    /** For a thread whose framework was thrown out of a test, and so never ended it. */
+    public static void forgetRunningTest() {
+        Invocation.forget();
+    }
 }

@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Calls a framework's methods by name, since the agent is compiled against no framework. */
-final class Getters {
+public final class Getters {
     private static final ClassValue<Map<String, Method>> METHODS = new ClassValue<Map<String, Method>>() {
         @Override
         protected Map<String, Method> computeValue(Class<?> type) {
@@ -15,7 +15,7 @@ final class Getters {
 
     private Getters() {}
 
-    static Object get(Object target, String name, Object... arguments) {
+    public static Object get(Object target, String name, Object... arguments) {
         Map<String, Method> known = METHODS.get(target.getClass());
         try {
             Method method = known.get(name);

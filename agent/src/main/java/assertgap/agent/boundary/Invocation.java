@@ -45,6 +45,10 @@ final class Invocation {
         CURRENT.get().confirmed = true;
     }
 
+    static void forget() {
+        CURRENT.remove();
+    }
+
     /** The key of this thread's test, or null. */
     static Object currentKey() {
         Invocation current = CURRENT.get();

@@ -51,7 +51,7 @@ public final class JUnit4Hooks {
     }
 
     /** Parameterized runners add an index or arguments to the method's name. */
-    private static String testId(Object description) {
+    public static String testId(Object description) {
         String method = String.valueOf(get(description, "getMethodName"));
         int end = 1;
         while (end < method.length() && method.charAt(end) != '[' && method.charAt(end) != '(') {

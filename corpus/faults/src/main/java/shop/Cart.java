@@ -1,0 +1,50 @@
+package shop;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Each kind of fault, and each cause. A comment lists the faults of its line, with their ends. */
+public class Cart {
+    public interface Mailer {
+        void send(String text);
+    }
+
+    private final List<String> items = new ArrayList<>(); // skip killed
+    private int total;
+    private int changes;
+    private long scratch;
+
+    public void add(String item, int price) {
+        items.add(item); // skip killed
+        total += price; // arithmetic killed, skip killed
+        changes++; // arithmetic assertion, skip assertion
+        scratch = price; // skip no-effect
+    }
+
+    public int total() {
+        if (total > 100) { // boundary input, condition input
+            return total - 10; // arithmetic not-run, return not-run
+        }
+        return total; // return killed
+    }
+
+    public int changes() {
+        return changes; // return not-run
+    }
+
+    public boolean has(String item) {
+        return items.contains(item); // return input, return killed
+    }
+
+    public void confirm(Mailer mailer) {
+        mailer.send("thanks"); // skip assertion
+    }
+
+    public static double half(long cents, float factor) {
+        return -(cents << 1) * factor / 4; // arithmetic killed, arithmetic killed, arithmetic killed, arithmetic killed, return killed
+    }
+
+    public static String sign() {
+        return System.getProperty("shop.name") + System.getenv("SHOP_TOWN"); // return killed
+    }
+}

@@ -1,0 +1,67 @@
+//! What a second run repeats, and what a review shows.
+
+use std::fs;
+use std::process::Command;
+
+use super::{Proved, end_of, prove};
+use crate::support::{Run, Scratch};
+use crate::trace::assert_refused;
+
+const COUNTER: &str = "src/main/java/shop/Counter.java";
+const RESET_TEST: &str = "src/test/java/shop/ResetTest.java";
+const PROOF: &str = ".assertgap/proof/faults.proof";
+
+fn git(project: &Scratch, arguments: &[&str]) {
+    let mut git = Command::new("git");
+    git.args(["-c", "user.name=test", "-c", "user.email=", "-c", "commit.gpgsign=false"]);
+    assert_eq!(Run::of(git.args(arguments).current_dir(project.root())).status, 0);
+}
+
+fn edit(project: &Scratch, path: &str, old: &str, new: &str) {
+    project.write(path, project.read(path).replace(old, new));
+}
+
+fn survivors(proved: &Proved) -> Vec<String> {
+    let survivors = proved.faults().iter().filter(|fault| fault["status"] == "survived");
+    survivors.map(|fault| format!("{} {}", fault["line"], end_of(fault))).collect()
+}
+
+#[test]
+fn shards_merge_and_only_what_an_edit_could_change_is_tried_again() {
+    let project = Scratch::corpus("builds/small");
+    let shards = ["1/2", "2/2"].map(|shard| prove(&project, &["--shard", shard]));
+    assert_eq!(shards.each_ref().map(Proved::has_built), [true, false]);
+    let whole = prove(&project, &["--fail-under", "50"]);
+    assert_eq!((whole.faults().len(), shards[0].tried() + shards[1].tried(), whole.tried()), (7, 7, 0));
+    assert_eq!((whole.run.status, prove(&project, &["--fail-under", "60"]).run.status), (0, 1));
+
+    // The three faults that AddTest kills, and the one that no test runs, do not rest on ResetTest.
+    edit(&project, RESET_TEST, "assertEquals(0, counter.count());", "");
+    let again = prove(&project, &[]);
+    assert_eq!(survivors(&again), ["9 skip assertion", "9 arithmetic assertion", "13 skip assertion"]);
+    assert_eq!(again.tried(), 3);
+
+    let stored = fs::read(project.root().join(PROOF)).unwrap();
+    project.write(PROOF, &stored[..stored.len() / 2]);
+    assert_refused(&project.run(&["prove"]), "is truncated or damaged");
+    project.write(PROOF, "assertgap proof 2\n");
+    assert_refused(&project.run(&["prove"]), "newer than this release reads");
+    assert_refused(&project.run(&["prove", "--shard", "3/2"]), "K from 1 to N");
+}
+
+#[test]
+fn a_review_has_the_edited_lines_and_what_a_lost_assertion_killed() {
+    let project = Scratch::corpus("builds/small");
+    project.write(".gitignore", "target\n");
+    for arguments in [&["init"][..], &["add", "."], &["commit", "-m", "Start"]] {
+        git(&project, arguments);
+    }
+    edit(&project, COUNTER, "changes++;", "changes += 1;");
+    git(&project, &["add", "."]);
+    edit(&project, RESET_TEST, "assertEquals(0, counter.count());", "");
+
+    let staged = prove(&project, &["--staged"]);
+    assert_eq!(survivors(&staged), ["9 skip assertion", "9 arithmetic assertion"]);
+    assert_eq!(staged.faults().len(), 2);
+    assert!(survivors(&prove(&project, &["--diff", "HEAD"])).contains(&"13 skip assertion".to_owned()));
+}
