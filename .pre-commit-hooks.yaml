@@ -1,4 +1,5 @@
 # The file names tell a commit from `pre-commit run --all-files`. A commit that only deletes a test has none.
+# Without `verbose`, pre-commit would hide the warnings of a hook that passes.
 - id: assertgap
   name: assertgap
   description: Blocks a commit that adds a weak test or leaves a state change unchecked. Builds assertgap on first use.
@@ -7,6 +8,7 @@
   always_run: true
   types: [java]
   require_serial: true
+  verbose: true
   stages: [pre-commit]
   minimum_pre_commit_version: 3.2.0
 
@@ -18,5 +20,6 @@
   always_run: true
   types: [java]
   require_serial: true
+  verbose: true
   stages: [pre-commit]
   minimum_pre_commit_version: 3.2.0

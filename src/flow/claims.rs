@@ -22,11 +22,13 @@ pub struct Claim {
     pub tolerance: f64,
     /// How closely a call on a mock must match each argument.
     pub arguments: Vec<Strength>,
+    /// The fields that a comparison leaves out.
+    pub ignored: Vec<String>,
     /// A stub matches arguments, and fails no test by itself.
     pub is_stub: bool,
     /// It reads several properties of its subject at once.
     pub is_composite: bool,
-    /// An `if` may pass it by.
+    /// An `if`, a `return` or a `catch` may pass it by.
     pub is_conditional: bool,
     /// The project's members, types and texts that it relies on.
     pub words: Vec<String>,
@@ -59,8 +61,8 @@ pub fn asserts(program: &Program<'_>, method: MethodId) -> bool {
 
 impl Claim {
     pub fn says_the_same_as(&self, other: &Self) -> bool {
-        (&self.subject, &self.expected, self.strength, self.tolerance, &self.arguments)
-            == (&other.subject, &other.expected, other.strength, other.tolerance, &other.arguments)
+        (&self.subject, &self.expected, self.strength, self.tolerance, &self.arguments, &self.ignored)
+            == (&other.subject, &other.expected, other.strength, other.tolerance, &other.arguments, &other.ignored)
     }
 
     /// Whether its subject is a part of the other's, as `cart.getTotal()` is of `cart`.

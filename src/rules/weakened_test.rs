@@ -10,7 +10,7 @@ use super::{Analysis, Detail, Evidence, Finding, Location, Rule};
 use crate::flow::{Claim, Strength};
 use crate::project::Change;
 use losses::Loss;
-use production::Removals;
+use production::ProductionChange;
 use versions::{Side, Version};
 
 /// Longer code is cut short in a message.
@@ -30,7 +30,7 @@ pub fn check(before: &Analysis, after: &Analysis, change: &Change) -> Vec<Findin
         new: &new,
         change,
         gains: gains.collect(),
-        removals: Removals::of(before, after, change),
+        production: ProductionChange::of(before, after, change),
     };
     let mut findings: Vec<Finding> = kept.iter().flat_map(|(old, new)| review.edited(old, new)).collect();
     findings.extend(pairs.iter().filter(|(_, new)| new.is_none()).filter_map(|(old, _)| review.deleted(old)));
@@ -44,7 +44,7 @@ struct Comparison<'c> {
     change: &'c Change,
     /// The claims that are new to their method.
     gains: Vec<(&'c Version<'c>, &'c Claim)>,
-    removals: Removals,
+    production: ProductionChange,
 }
 
 impl Comparison<'_> {
@@ -58,11 +58,22 @@ impl Comparison<'_> {
                     && losses::loosening(lost, gain, self.new, new).is_none()
             })
         };
-        let mut findings = Vec::new();
-        for (lost, loss) in losses::between(old, new, self.new) {
-            if has_moved(lost) || matches!(loss, Loss::Removed) && self.removals.explain(&lost.words) {
-                continue;
+        let is_excused = |(lost, loss): &(&Claim, Loss)| match loss {
+            _ if has_moved(lost) => true,
+            Loss::Removed => self.production.has_lost(&lost.words),
+            Loss::Loosened(now, _) => {
+                let mut ignored = now.ignored.iter().filter(|field| !lost.ignored.contains(field)).peekable();
+                ignored.peek().is_some() && ignored.all(|field| self.production.has_gained(field))
             }
+        };
+        let mut losses = losses::between(old, new, self.new);
+        losses.retain(|loss| !is_excused(loss));
+        // One new guard may stand before many assertions.
+        let is_guarded =
+            |(lost, loss): &(&Claim, Loss)| matches!(loss, Loss::Loosened(now, _) if now.says_the_same_as(lost));
+        losses.dedup_by(|later, earlier| is_guarded(later) && is_guarded(earlier));
+        let mut findings = Vec::new();
+        for (lost, loss) in losses {
             let (was, name) = (quote(self.old.code(old, lost)), new.name);
             let restore = "restore it and mend the code, unless the behaviour is meant to change";
             findings.push(match loss {
@@ -78,7 +89,7 @@ impl Comparison<'_> {
         }
         let dropped = losses::dropped_rows(old, new)
             .into_iter()
-            .filter(|row| !self.removals.explain(&[row.trim_matches('"').to_owned()]));
+            .filter(|row| !self.production.has_lost(&[row.trim_matches('"').to_owned()]));
         findings.extend(dropped.map(|row| {
             let texts = [format!("`{}` no longer runs with `{}`", new.name, quote(row)), "lost a case".to_owned()];
             finding(
@@ -102,7 +113,7 @@ impl Comparison<'_> {
                 || beside
                     .any(|version| version.has_rows && version.claims.iter().any(is_like) || version.code == old.code)
         };
-        let is_excused = !old.runs || self.new.changes_foreign_tests || self.removals.explain(&self.old.words(old));
+        let is_excused = !old.runs || self.new.changes_foreign_tests || self.production.has_lost(&self.old.words(old));
         if is_excused || claims.all(lives_on) {
             return None;
         }
@@ -111,7 +122,7 @@ impl Comparison<'_> {
             line: 1,
             span: 0..0,
         });
-        let message = format!("the test `{}` is deleted, and the code that it checked is still there", old.name);
+        let message = format!("this change deletes `{}`, and keeps the code under test", old.name);
         let help = "restore the test, or move its assertions to another";
         Some(finding(old.test, place, [message, "lost a test".to_owned()], help))
     }

@@ -171,7 +171,9 @@ impl Reader<'_> {
         let Some(begin) = links.iter().position(|&link| self.is_beginning(link)) else {
             return self.opaque(name, arguments);
         };
-        let is_step = |&&link: &&NodeId| !self.scan.is_oracle(link) && self.scan.role(link) != Some(Role::Describe);
+        let is_step = |&&link: &&NodeId| {
+            !self.scan.is_oracle(link) && !matches!(self.scan.role(link), Some(Role::Describe | Role::IgnoreFields))
+        };
         let steps: String = links[..begin].iter().rev().filter(is_step).map(|&link| self.link(link)).collect();
         let strength = match self.scan.role(check) {
             Some(Role::StatusSuccess | Role::StatusRedirect) if !name.contains("xx") => Strength::Exact,
@@ -187,6 +189,8 @@ impl Reader<'_> {
             _ => Claim { strength, ..self.opaque(self.name(links[begin]), arguments) },
         };
         claim.subject += &steps;
+        let ignoring = links[..begin].iter().filter(|&&link| self.scan.role(link) == Some(Role::IgnoreFields));
+        claim.ignored = ignoring.flat_map(|&link| self.arguments(link)).map(|&field| self.text(field)).collect();
         claim.is_composite = links[..begin].iter().any(|&link| self.scan.role(link) == Some(Role::Extract));
         if name.contains("Message") {
             claim.subject += ".getMessage()";

@@ -5,7 +5,7 @@ use crate::flow::oracles::Scan;
 use crate::library::Role;
 use crate::project::lexer;
 use crate::resolve::{MethodId, Program};
-use crate::syntax::{Code, Literal, Node, NodeId, Span};
+use crate::syntax::{Catch, Code, Literal, Node, NodeId, Span};
 
 /// Constants may be defined by each other in a circle.
 const MAX_DEFINITIONS: usize = 4;
@@ -45,8 +45,12 @@ impl<'r> Reader<'r> {
         let is_in_lambda = |inner: Span| {
             decl.nodes.iter().any(|node| matches!(node.code, Code::Lambda { .. }) && node.span.contains(inner))
         };
+        let goes_on = |catch: &Catch| !decl.subtree(catch.body).any(|(node, _)| self.scan.is_oracle(node));
         decl.nodes.iter().any(|node| match node.code {
             Code::If { then, otherwise: None, .. } => decl.node(then).span.contains(span),
+            Code::Try(ref attempt) => {
+                decl.node(attempt.body).span.contains(span) && attempt.catches.iter().any(goes_on)
+            }
             Code::Return(None) => node.span.end <= span.start && !is_in_lambda(node.span),
             _ => false,
         })

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::junit3::is_test_case;
 use crate::flow::claims::asserts;
 use crate::library::{Kind, Mark};
-use crate::project::{Role, Selection, Source, lexer};
+use crate::project::{Role, Selection, Source};
 use crate::resolve::{ClassId, MethodId, Program};
 use crate::syntax::{Annotation, MethodKind, Name, TypeName, Visibility};
 
@@ -174,12 +174,15 @@ fn slip(program: &Program<'_>, class: ClassId, method: MethodId, running: &[Meth
     (!is_called() && asserts(program, method)).then_some(cause)
 }
 
-/// Whether test code names the method anywhere but in its declaration, as a call or as a text.
+/// Whether test code names the method anywhere but in its declaration.
 fn is_mentioned(program: &Program<'_>, method: MethodId) -> bool {
     let (name, own) = (program[method].decl.name, program[program[program[method].class].file].source);
     let mentions = |source: &Source| {
-        let tokens: Vec<&str> = lexer::code(&source.text).map(|token| token.text).collect();
-        tokens.windows(2).any(|pair| pair[1].trim_matches('"') == name.as_str() && pair[0] != "void")
+        let is_in_a_word = |letter: char| letter.is_alphanumeric() || letter == '_';
+        memchr::memmem::find_iter(source.text.as_bytes(), name.as_bytes()).any(|start| {
+            let (before, after) = (&source.text[..start], &source.text[start + name.len()..]);
+            !before.ends_with(is_in_a_word) && !after.starts_with(is_in_a_word) && !before.trim_end().ends_with("void")
+        })
     };
     mentions(own) || sources_with(program, &name).any(mentions)
 }

@@ -60,7 +60,7 @@ pub fn between<'c>(old: &'c Version, new: &'c Version, side: &Side) -> Vec<(&'c 
 
 /// How the new claim says less than the old one, if it does.
 pub fn loosening(old: &Claim, new: &Claim, side: &Side, version: &Version) -> Option<String> {
-    let arguments = old.arguments.iter().zip(&new.arguments).filter(|_| old.arguments.len() == new.arguments.len());
+    let mut arguments = old.arguments.iter().zip(&new.arguments).filter(|_| old.arguments.len() == new.arguments.len());
     let is_wider =
         |(&old, &new): (&Strength, &Strength)| new.is_below(old) || (old, new) == (Strength::Opaque, Strength::NotNull);
     let how = if new.strength.is_below(old.strength) && !old.expected.starts_with("Optional.") {
@@ -76,11 +76,13 @@ pub fn loosening(old: &Claim, new: &Claim, side: &Side, version: &Version) -> Op
         }
     } else if new.tolerance > old.tolerance && (old.tolerance > 0.0 || new.tolerance > ROUNDING) {
         return Some(format!("now allows an error of {}, up from {}", new.tolerance, old.tolerance));
-    } else if let Some(index) = arguments.clone().position(is_wider) {
+    } else if let Some(field) = new.ignored.iter().find(|field| !old.ignored.contains(field)) {
+        return Some(format!("now ignores `{field}`"));
+    } else if let Some(index) = arguments.position(is_wider) {
         return Some(format!("now accepts other values as argument {}", index + 1));
     } else if [old.strength, new.strength] == [Strength::Throws; 2] && catches_more(old, new, side, version) {
         return Some(format!("now accepts any `{}`", new.expected.trim_end_matches(".class")));
-    } else if new.is_conditional && !old.is_conditional && new.says_the_same_as(old) && !new.is_stub {
+    } else if new.is_conditional && !old.is_conditional && new.subject == old.subject && !new.is_stub {
         "can now be passed by"
     } else {
         return None;

@@ -11,6 +11,8 @@ use crate::syntax::{Code, Literal, MethodKind, Name, Span};
 
 /// The share of its tokens that a renamed method must have in common with its earlier version.
 const MIN_LIKENESS: f32 = 0.7;
+/// The same, for one that stands where the earlier one stood, or keeps its name in another file.
+const MIN_LIKENESS_IN_PLACE: f32 = 0.4;
 
 /// The annotations whose values are the rows of a parameterized test.
 const ROW_SOURCES: [&str; 2] = ["CsvSource", "ValueSource"];
@@ -192,14 +194,21 @@ pub fn pair<'s>(
             *heir = free.iter().position(|other| is_sign(version, other)).map(|index| free.remove(index));
         }
     }
-    for (version, heir) in pairs.iter_mut().filter(|(version, heir)| heir.is_none() && version.runs) {
-        let candidates = free.iter().enumerate().filter(|(_, other)| {
-            !other.test.is_empty() && (other.name == version.name || is_in_same_file(version, other))
-        });
-        let scored = candidates.map(|(index, other)| (index, likeness(version, other)));
-        let best =
-            scored.filter(|&(_, likeness)| likeness >= MIN_LIKENESS).max_by(|one, other| one.1.total_cmp(&other.1));
-        *heir = best.map(|(index, _)| free.remove(index));
+    let mut previous: Option<&Version> = None;
+    for (version, heir) in &mut pairs {
+        if heir.is_none() && version.runs {
+            let in_its_place = new.versions.iter().find(|it| previous.is_none_or(|last| it.method > last.method));
+            let score = |other: &Version| {
+                let is_expected =
+                    other.name == version.name || in_its_place.is_some_and(|it| it.method == other.method);
+                let least = if is_expected { MIN_LIKENESS_IN_PLACE } else { MIN_LIKENESS };
+                let may_be = !other.test.is_empty() && (other.name == version.name || is_in_same_file(version, other));
+                may_be.then(|| likeness(version, other)).filter(|&likeness| likeness >= least)
+            };
+            let scored = free.iter().enumerate().filter_map(|(index, other)| Some((index, score(other)?)));
+            *heir = scored.max_by(|one, other| one.1.total_cmp(&other.1)).map(|(index, _)| free.remove(index));
+        }
+        previous = heir.or(previous);
     }
     pairs
 }

@@ -28,6 +28,12 @@ public class Till {
 
 /// The old body, the new body, and a part of the finding's message.
 const WEAKER: &[[&str; 3]] = &[
+    ["expectTotal(6); expectTotal(7);", "try { expectTotal(6); expectTotal(7); } catch (Exception e) {}", "passed by"],
+    [
+        "assertThat(till).usingRecursiveComparison().isEqualTo(new Till());",
+        "assertThat(till).usingRecursiveComparison().ignoringFields(\"sum\").isEqualTo(new Till());",
+        "now ignores",
+    ],
     [
         "assertEquals(6, till.total()); assertEquals(7, till.points());",
         "assertEquals(6, till.total());",
@@ -232,14 +238,14 @@ fn switching_a_test_off_is_named_however_it_is_done() {
     let scratch = till_with(BOTH);
     assert_eq!(after(&scratch, &format!("@Disabled {BOTH}")), ["`sums` no longer runs"]);
     assert_eq!(after(&scratch, &BOTH.replace("@Test", "")), ["`sums` no longer runs"]);
-    assert_eq!(after(&scratch, ""), ["the test `sums` is deleted, and the code that it checked is still there"]);
+    assert_eq!(after(&scratch, ""), ["this change deletes `sums`, and keeps the code under test"]);
     scratch.write("src/test/java/shop/TillTest.java", class(BOTH).replace("class Till", "@Disabled class Till"));
     assert_eq!(messages(&scratch), ["`TillTest` no longer runs"]);
     std::fs::remove_file(scratch.root().join("src/test/java/shop/TillTest.java")).unwrap();
     assert_eq!(messages(&scratch).len(), 1);
     for format in ["terminal", "sarif", "github", "gitlab", "sonar", "markdown", "html"] {
         let run = scratch.run(&["check", "--diff", "main", "--format", format]);
-        assert!(run.status == 0 && run.stdout.contains("is deleted"), "{run:#?}");
+        assert!(run.status == 0 && run.stdout.contains("this change deletes"), "{run:#?}");
     }
 }
 
@@ -262,6 +268,9 @@ fn an_assertion_may_move_or_go_with_its_code() {
     assert_eq!(after(&scratch, &format!("{TOTAL} {points}")), [""; 0]);
     assert_eq!(after(&scratch, &BOTH.replace("sums", "adds")), [""; 0]);
     assert_eq!(after(&scratch, &TOTAL.replace("sums", "adds")).len(), 1, "a new name hides nothing");
+    let rewritten =
+        "@Test void names() { assertEquals(\"front\", till.name()); assertEquals(0.5, till.rate(), FINE); }";
+    assert_eq!(after(&scratch, rewritten), [""; 0]);
     edit(&scratch, TILL_PATH, "return 7;", "return 8;");
     assert_eq!(after(&scratch, TOTAL).len(), 1, "nor does an edit of the code");
     edit(&scratch, TILL_PATH, "public int points() { return 8; }", "");

@@ -110,7 +110,8 @@ fn may_bring_an_engine(dependency: &Element, knows_spring_boot: bool) -> bool {
 
 /// A module passes on to its users an engine that it does not keep for its own tests.
 fn shares_an_engine(poms: &Poms) -> bool {
-    let dependencies = poms.folders().flat_map(|folder| poms.lineage(folder).all_at(&["dependencies", "dependency"]));
+    let own_poms = poms.folders().filter_map(|folder| poms.lineage(folder).0.first().copied());
+    let dependencies = own_poms.flat_map(|pom| Lineage(vec![pom]).all_at(&["dependencies", "dependency"]));
     let is_engine = |it: &&Element| OTHER_ENGINES.contains(&artifact(it));
     dependencies.filter(is_engine).any(|engine| engine.text_at(&["scope"]) != Some("test"))
 }
