@@ -1,5 +1,7 @@
 //! A pull request comment or a job summary: what to do, what is in doubt, and how well the changed lines are checked.
 
+use rustc_hash::FxHashMap;
+
 use super::changed_lines::ChangedLines;
 use super::diagnostic::Diagnostic;
 use super::links::Links;
@@ -64,7 +66,7 @@ fn nothing_found(review: &Review, summary: &Summary) -> String {
 /// Each test is counted once.
 fn tally(review: &Review, summary: &Summary) -> String {
     let parts = [
-        (summary.with_findings, "listed above"),
+        (summary.with_findings, "with a finding"),
         (summary.silent, "with nothing found"),
         (summary.silent_disabled, "disabled"),
         (summary.silent_unknown, "that could not be followed in full"),
@@ -103,26 +105,40 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
+    /// Each remedy once, above the findings that it mends.
     fn list(&self, budget: usize, diagnostics: &[&Diagnostic]) -> String {
-        within(budget, diagnostics.iter().map(|diagnostic| self.finding(diagnostic)))
+        let mut first_with = FxHashMap::default();
+        let mut items: Vec<_> =
+            diagnostics.iter().map(|&diagnostic| (diagnostic.helps(), diagnostic)).enumerate().collect();
+        items.iter().for_each(|(index, (helps, _))| _ = first_with.entry(helps.clone()).or_insert(*index));
+        items.sort_by_key(|(_, (helps, _))| first_with[helps]);
+        let item = |(index, (helps, diagnostic)): &(usize, (Vec<String>, &Diagnostic))| {
+            let remedy = (first_with[helps] == *index).then(|| format!("- {}.\n", capitalised(&sentences(helps))));
+            remedy.unwrap_or_default() + &self.finding(diagnostic)
+        };
+        within(budget, items.iter().map(item))
     }
 
     fn finding(&self, diagnostic: &Diagnostic) -> String {
         let test = match diagnostic.tests[..] {
             [test] if !diagnostic.message().contains(&format!("`{}`", method(test))) => {
-                format!(", in {}", code(method(test)))
+                format!(" in {}", code(method(test)))
             }
             _ => String::new(),
         };
-        let mut text = format!("- {}{test}: {}.\n", self.place(diagnostic.location), sentences(&diagnostic.helps()));
         let sites = diagnostic.sites();
         let mut places: Vec<_> = sites.iter().take(MAX_SITES).map(|site| self.place(site.location)).collect();
         places.extend((sites.len() > MAX_SITES).then(|| format!("and {} more", sites.len() - MAX_SITES)));
         let places = if places.is_empty() { String::new() } else { format!(" See {}.", places.join(", ")) };
-        text += &format!("  - Why: {}.{places} ({})\n", sentences(&diagnostic.messages()), diagnostic.rule.name());
+        let (place, why) = (self.place(diagnostic.location), sentences(&diagnostic.messages()));
+        let mut text = format!(
+            "  - {place}{test}: {why}.{places} ({})
+",
+            diagnostic.rule.name()
+        );
         for fix in &diagnostic.fixes {
-            text += &format!("  - Proved fix, at {}:\n", self.link(&fix.path, fix.line));
-            text += &block("java", &fix.code, "    ");
+            text += &format!("    - Proved fix, at {}:\n", self.link(&fix.path, fix.line));
+            text += &block("java", &fix.code, "      ");
         }
         text
     }
@@ -170,6 +186,11 @@ impl Writer<'_> {
 
 fn sentences(texts: &[String]) -> String {
     texts.iter().map(|text| prose(text)).collect::<Vec<_>>().join("; ")
+}
+
+fn capitalised(sentence: &str) -> String {
+    let mut letters = sentence.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 fn method(test: &str) -> &str {
