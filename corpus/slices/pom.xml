@@ -31,6 +31,11 @@
       <artifactId>hibernate-validator</artifactId>
       <version>9.0.1.Final</version>
     </dependency>
+    <dependency>
+      <groupId>org.apache.maven</groupId>
+      <artifactId>maven-model</artifactId>
+      <version>3.9.9</version>
+    </dependency>
   </dependencies>
   <build>
     <plugins>

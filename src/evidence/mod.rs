@@ -1,11 +1,13 @@
 //! What is known of one test, as plain data. Source analysis and a trace both produce it, and only `rules` judges it.
 
+mod remarks;
 mod renumbered;
 
 use serde::{Deserialize, Serialize};
 
 use crate::resolve::{ClassId, FieldId, FileId, MethodId, Place, Program, Type};
 use crate::syntax::{Name, NodeId};
+pub use remarks::{Content, Glance, Reading, Remark, Throw, Wildcard};
 
 #[derive(Debug, Default, Clone)]
 pub struct Evidence {
@@ -15,6 +17,8 @@ pub struct Evidence {
     pub noticed: Vec<Site>,
     /// Writes in the body that the test checks, for `explain`.
     pub checks: Vec<Check>,
+    /// What holds of every invocation. None until one has run.
+    pub remarks: Option<Vec<Remark>>,
     /// Code that the test may run unseen.
     pub unseen: Vec<Unseen>,
     /// Why the test may have done more than `deeds` holds.
@@ -25,6 +29,14 @@ pub struct Evidence {
 }
 
 impl Evidence {
+    pub fn remarks(&self) -> &[Remark] {
+        self.remarks.as_deref().unwrap_or_default()
+    }
+
+    pub fn throws(&self) -> impl Iterator<Item = &Throw> {
+        self.remarks().iter().filter_map(Remark::throw)
+    }
+
     /// Adds another invocation of the same test.
     pub fn absorb(&mut self, other: Self) {
         self.deeds.extend(other.deeds);
@@ -32,6 +44,10 @@ impl Evidence {
         self.noticed.extend(other.noticed);
         self.noticed.sort_unstable();
         self.noticed.dedup();
+        match (&mut self.remarks, other.remarks) {
+            (Some(own), others) => own.retain(|remark| others.iter().flatten().any(|other| other == remark)),
+            (none, others) => *none = others,
+        }
         self.unseen.extend(other.unseen);
         self.unknown = self.unknown.or(other.unknown);
         self.is_inadequate_by_the_letter |= other.is_inadequate_by_the_letter;
@@ -84,11 +100,17 @@ pub struct Site {
     pub line: u32,
     /// None stands for every statement of the line: a change inside a container, or a call on a mock.
     pub field: Option<FieldId>,
+    /// It is no statement, but the result of the method that is declared on the line.
+    pub is_result: bool,
 }
 
 impl Site {
     pub fn at(program: &Program<'_>, place: Place, field: Option<FieldId>) -> Self {
-        Self { file: place.file, line: program.line(place), field }
+        Self { file: place.file, line: program.line(place), field, is_result: false }
+    }
+
+    pub fn result_of(program: &Program<'_>, method: MethodId) -> Self {
+        Self { is_result: true, ..Self::at(program, program.place_in(method, program[method].decl.name_span), None) }
     }
 }
 
@@ -118,6 +140,8 @@ pub enum Act {
     Rewrite(Write),
     /// It filled in a field of an object that it made and gave out.
     Output(Output),
+    /// The same for an object of a library, or for a map.
+    Property(Property),
     /// It called a mock for its effect.
     Call(MockCall),
 }
@@ -166,6 +190,16 @@ pub struct Output {
     pub recipient: Recipient,
 }
 
+#[derive(Debug, Clone)]
+pub struct Property {
+    /// The binary name of the object's class.
+    pub owner: String,
+    /// The property, or the key of a map.
+    pub name: String,
+    pub variable: Option<String>,
+    pub recipient: Recipient,
+}
+
 /// Where an object that production code built went.
 #[derive(Debug, Clone)]
 pub enum Recipient {
@@ -175,7 +209,7 @@ pub enum Recipient {
     Fake,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct MockCall {
     /// As in `shop.Mailer.send`.
     pub method: String,

@@ -3,11 +3,10 @@
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
-use super::Flow;
 use super::intent::{self, Intent};
 use super::oracles::{Helper, MethodOracles, Scan};
 use super::suite::{self, Test, TestClass};
-use super::vacuity::Fault;
+use super::{Expectation, Fault, Flow, Slack, expectations};
 use crate::library::Mark;
 use crate::resolve::{Base, ClassId, Memo, MethodId, Place, Program};
 use crate::syntax::{MethodKind, Name};
@@ -17,6 +16,9 @@ pub struct Assertions {
     /// Those in the body, its helpers and its teardown that can fail.
     pub sound: Vec<Place>,
     pub faulty: Vec<(Place, Fault)>,
+    pub slack: Vec<(Place, Slack)>,
+    /// In the test's own method.
+    pub expectations: Vec<Expectation>,
     /// A fixture, a fake, an annotation or a library may fail the test.
     pub may_have_more: bool,
     /// Worked out only when there is no sound assertion.
@@ -89,6 +91,7 @@ impl OracleIndex {
         let Gathered { mut assertions, soft, collects, stubs } =
             self.gather(program, class, vec![Helper::Method(test.method)]);
         let decl = &program[test.method].decl;
+        assertions.expectations = expectations(&Scan::new(program, test.method));
         if collects || around.teardown.collects || around.setup.collects {
             assertions.sound.extend(soft);
         } else {
@@ -163,6 +166,7 @@ impl Gathered {
         if is_called {
             self.assertions.sound.extend(found.sound.iter().map(place));
             self.assertions.faulty.extend(found.faulty.iter().map(|(span, fault)| (place(span), *fault)));
+            self.assertions.slack.extend(found.slack.iter().map(|(span, slack)| (place(span), *slack)));
             self.soft.extend(found.soft.iter().map(place));
         } else {
             self.assertions.may_have_more |= !found.sound.is_empty() || !found.soft.is_empty();

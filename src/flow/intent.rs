@@ -2,11 +2,10 @@
 //! and their authors know, so a default report needs a sign that a check was meant.
 
 use super::Flow;
+use super::dead_zones::{is_unused, only_logs};
 use super::oracles::Scan;
 use super::suite::TestClass;
 use crate::effects::is_builder;
-
-use super::vacuity::{is_unused, only_logs};
 use crate::library::{Mark, Role};
 use crate::project::lexer::{Kind, tokens};
 use crate::resolve::{Callee, ClassId, MethodId, Program};
@@ -50,7 +49,7 @@ pub fn says_that_nothing_is_thrown(name: &str) -> bool {
 
 pub fn of(flow: &Flow<'_>, class: &TestClass, test: MethodId) -> Intent {
     let program = &flow.program;
-    let scan = Scan { program, decl: &program[test].decl, resolved: program.resolved(test) };
+    let scan = Scan::new(program, test);
     let (own, of_class) = (words(&scan.decl.name), words(&program[class.class].decl.name));
     let is_example = of_class.last().is_some_and(|word| word.starts_with("example"));
     let (stubs, is_guarded) = (stubs_an_answer(&scan), ends_with_a_guard(&scan));
@@ -158,7 +157,7 @@ fn ends_with_a_guard(scan: &Scan<'_>) -> bool {
     })
 }
 
-fn has_a_throw(program: &Program<'_>, method: MethodId, depth: u32) -> bool {
+pub fn has_a_throw(program: &Program<'_>, method: MethodId, depth: u32) -> bool {
     program[method].decl.numbered_nodes().any(|(id, node)| {
         let callee = program.resolved(method).callee(id).and_then(|callee| callee.method).filter(|_| depth > 0);
         matches!(node.code, Code::Throw(_)) || callee.is_some_and(|callee| has_a_throw(program, callee, depth - 1))

@@ -2,23 +2,34 @@
 
 mod assertions;
 mod claims;
+mod dead_zones;
+mod dropped;
+mod expectations;
+mod fault;
 mod graph;
 mod intent;
 mod observers;
 mod oracles;
+mod readings;
+mod slack;
 mod suite;
 mod summary;
+mod tautology;
+mod tree;
 mod vacuity;
 
 use crate::effects::Effects;
 use crate::resolve::Program;
 pub use assertions::Assertions;
 pub use claims::{Claim, Strength, of_method as claims};
+pub use expectations::{Expectation, Form, checks_its_exception, expectations};
+pub use fault::{Fault, Slack};
 pub use graph::{DefUseGraph, Link, Step, StepKind};
-pub use intent::Intent;
+pub use intent::{Intent, has_a_throw};
 pub use observers::View;
+pub use oracles::Scan;
+pub use readings::glances;
 pub use suite::{Dormancy, Test, TestClass};
-pub use vacuity::Fault;
 
 /// A program, and what has been worked out about its methods so far.
 pub struct Flow<'p> {

@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::vacuity::{self, Fault};
+use super::{Fault, Slack, dead_zones, dropped, slack, vacuity};
 use crate::library::{Kind, Role};
 use crate::resolve::{Callee, ClassId, MethodId, Program, Resolved};
 use crate::syntax::{Catch, Code, MethodDecl, Name, NodeId, Span};
@@ -13,6 +13,7 @@ pub struct MethodOracles {
     /// Those that can fail.
     pub sound: Vec<Span>,
     pub faulty: Vec<(Span, Fault)>,
+    pub slack: Vec<(Span, Slack)>,
     /// Soft assertions that nothing collects by itself.
     pub soft: Vec<Span>,
     pub collects: bool,
@@ -39,10 +40,14 @@ pub struct Scan<'s> {
 }
 
 impl<'s> Scan<'s> {
+    pub fn new(program: &'s Program<'s>, method: MethodId) -> Self {
+        Self { program, decl: &program[method].decl, resolved: program.resolved(method) }
+    }
+
     pub fn of(program: &'s Program<'s>, method: MethodId) -> MethodOracles {
-        let scan = Self { program, decl: &program[method].decl, resolved: program.resolved(method) };
+        let scan = Self::new(program, method);
         let mut found = MethodOracles::default();
-        let dead_zones = vacuity::dead_zones(&scan);
+        let dead_zones = dead_zones::of(&scan);
         for (id, node) in scan.decl.numbered_nodes() {
             if scan.is_oracle(id) {
                 let zone = dead_zones.iter().find(|&&(zone, fault)| {
@@ -54,16 +59,18 @@ impl<'s> Scan<'s> {
                     None if scan.is_soft(id) => found.soft.push(node.span),
                     None => found.sound.push(node.span),
                 }
+                found.slack.extend(slack::of_oracle(&scan, id).map(|slack| (node.span, slack)));
             }
             match node.code {
-                Code::Discard(value) => found
-                    .faulty
-                    .extend(vacuity::of_dropped(&scan, value).map(|fault| (scan.decl.node(value).span, fault))),
+                Code::Discard(value) => {
+                    found.faulty.extend(dropped::fault(&scan, value).map(|fault| (scan.decl.node(value).span, fault)))
+                }
                 _ => scan.note_call(id, &mut found),
             }
         }
         let mut seen = FxHashSet::default();
         found.helpers.retain(|&helper| seen.insert(helper));
+        found.slack.dedup_by_key(|(span, _)| span.start);
         // A chain of checks is one assertion.
         found.sound.dedup_by(|later, earlier| (later.start == earlier.start).then(|| *earlier = *later).is_some());
         found

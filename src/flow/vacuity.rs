@@ -1,126 +1,116 @@
-//! The ways in which an oracle cannot fail.
+//! The oracles that cannot fail, whatever the code under test does.
 
+use super::Fault;
 use super::observers::returned_field;
 use super::oracles::Scan;
-use crate::library::{Kind, Mark, Message, Role};
-use crate::resolve::{MethodId, Resolved};
-use crate::syntax::{Catch, Code, Literal, MethodDecl, NodeId, Span, Try};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Fault {
-    Unfinished,
-    OnlyLogs,
-    Uncollected,
-    Swallowed,
-    NeverRun,
-    OtherThread,
-    EmptyLambda,
-    Constant,
-    SelfComparison,
-    NeverNull,
-    MatchesAnything,
-    OwnStub,
-    /// Only a trace can show this one.
-    NotReached,
-}
-
-impl Fault {
-    /// Beside a real assertion these are idioms or harmless, such as `assertTrue(true)` in an expected handler.
-    pub fn matters_only_alone(self) -> bool {
-        matches!(
-            self,
-            Self::OtherThread
-                | Self::OnlyLogs
-                | Self::Constant
-                | Self::SelfComparison
-                | Self::NeverNull
-                | Self::MatchesAnything
-                | Self::OwnStub
-        )
-    }
-}
-
-/// The spans in which no oracle can fail the test.
-pub fn dead_zones(scan: &Scan<'_>) -> Vec<(Span, Fault)> {
-    let mut zones: Vec<(NodeId, Fault)> = Vec::new();
-    for (id, node) in scan.decl.numbered_nodes() {
-        let is_lambda = |value: NodeId| matches!(scan.code(value), Code::Lambda { .. });
-        match node.code {
-            Code::Try(ref attempt) => {
-                zones.extend(swallowed(scan, attempt).into_iter().map(|zone| (zone, Fault::Swallowed)))
-            }
-            Code::Declare { slot, value: Some(value) } if is_lambda(value) && is_unused(scan, slot) => {
-                zones.push((value, Fault::NeverRun))
-            }
-            Code::New { ref arguments, .. } if scan.resolved.ty(id).is("java.lang.Thread") => {
-                zones.extend(
-                    arguments.iter().filter(|&&argument| is_lambda(argument)).map(|&task| (task, Fault::OtherThread)),
-                );
-            }
-            Code::Discard(call) if drops_a_future(scan, call) => zones.push((call, Fault::OtherThread)),
-            _ => {}
-        }
-    }
-    zones.into_iter().map(|(node, fault)| (scan.decl.node(node).span, fault)).collect()
-}
-
-/// The fault of an expression whose value is dropped, if it begins an oracle and checks nothing.
-pub fn of_dropped(scan: &Scan<'_>, value: NodeId) -> Option<Fault> {
-    let is_custom_entry = |node| {
-        let method = scan.resolved.callee(node).and_then(|callee| callee.method);
-        let made = scan.resolved.ty(node).class().into_iter().flat_map(|class| &scan.program[class].library_supertypes);
-        let mut roles = made.filter_map(|base| scan.program.library.method(base, "isEqualTo")).map(|facts| facts.role);
-        method.is_some_and(|method| only_creates(scan, method)) && roles.any(|role| role == Role::AssertEqual)
-    };
-    let calls = || scan.chain(value).filter(|&node| scan.resolved.callee(node).is_some());
-    let starts = |node| matches!(scan.role(node), Some(Role::Begin | Role::Verify)) || is_custom_entry(node);
-    // A chain that is kept in a variable may be finished by a later statement, and some checks change it in place.
-    let checks = |node| scan.is_oracle(node) || scan.role(node) == Some(Role::AssertInside);
-    let fault = match scan.role(value) {
-        Some(Role::Ignore) => Fault::OnlyLogs,
-        role if role.is_some_and(Role::is_unfinished) || is_custom_entry(value) => Fault::Unfinished,
-        _ => return None,
-    };
-    (calls().any(starts) && !calls().any(checks)).then_some(fault)
-}
+use super::tautology::{is_same_value, truth};
+use crate::library::{Mark, Message, Role};
+use crate::resolve::{Primitive, Resolved};
+use crate::syntax::{Code, Literal, MethodDecl, NodeId};
 
 pub fn of_oracle(scan: &Scan<'_>, oracle: NodeId) -> Option<Fault> {
     if let Code::Assert(condition) = *scan.code(oracle) {
-        return (literal(scan, condition) == Some(Literal::Bool(true))).then_some(Fault::Constant);
+        return of_condition(scan, condition, true);
     }
-    let role = scan.role(oracle)?;
-    let is_primitive = |node| scan.resolved.ty(node).primitive().is_some();
+    if let Some(start) = scan.target(oracle).filter(|_| scan.verifies(oracle)) {
+        let is_no_limit = |&mode: &NodeId| {
+            scan.name(mode) == "atLeast" && matches!(scan.arguments(mode), &[least] if scan.number(least) == Some(0.0))
+        };
+        let captures = scan.within(oracle).any(|node| scan.role(node) == Some(Role::Capture));
+        let is_idle = scan.arguments(start).iter().any(is_no_limit) && !captures;
+        return (is_idle && !scan.ids().any(|node| scan.name(node).contains("NoMore"))).then_some(Fault::AlwaysHolds);
+    }
+    let (role, name) = (scan.role(oracle)?, scan.name(oracle));
+    let ty = |node| scan.resolved.ty(node);
+    let is_literal = |node| scan.literal(node).is_some();
     match (role, &operands(scan, oracle)?[..]) {
         (Role::AssertInside, _) if has_only_idle_lambdas(scan, oracle) => Some(Fault::EmptyLambda),
-        (Role::AssertTrue, &[value]) if literal(scan, value) == Some(Literal::Bool(true)) => Some(Fault::Constant),
-        (Role::AssertFalse, &[value]) if literal(scan, value) == Some(Literal::Bool(false)) => Some(Fault::Constant),
-        (Role::AssertEqual, &[one, other])
-            if literal(scan, one).is_some() && literal(scan, one) == literal(scan, other) =>
-        {
+        (Role::AssertEqual, &[one, other]) if is_literal(one) && scan.literal(one) == scan.literal(other) => {
             Some(Fault::Constant)
         }
         (Role::AssertNotNull, &[value])
-            if is_primitive(value) || literal(scan, value).is_some_and(|known| known != Literal::Null) =>
+            if ty(value).primitive().is_some() || scan.literal(value).is_some_and(|known| known != Literal::Null) =>
         {
             Some(Fault::NeverNull)
         }
         (Role::AssertSame, &[one, other]) if is_same_variable(scan, one, other) => Some(Fault::SelfComparison),
         // On an object, `assertEquals(x, x)` runs `equals`, and is a fair test that it is reflexive.
         (Role::AssertEqual, &[one, other])
-            if is_same_variable(scan, one, other) && has_fixed_equality(scan, oracle, one) =>
+            if (has_fixed_equality(scan, oracle, one) || name == "assertArrayEquals")
+                && is_same_value(scan, one, other) =>
         {
             Some(Fault::SelfComparison)
+        }
+        (Role::AssertUnequal, &[one, other])
+            if scan.owner(oracle).contains("junit") && ty(one).dimensions > 0 && ty(other).dimensions > 0 =>
+        {
+            Some(Fault::Identity)
+        }
+        (Role::AssertShallow, &[one, other]) if name.contains("NotSame") && are_values(scan, one, other) => {
+            Some(Fault::Identity)
         }
         (Role::AssertMatches, &[.., matcher]) if scan.role(matcher) == Some(Role::MatchAny) => {
             Some(Fault::MatchesAnything)
         }
+        (Role::AssertMatches, &[subject, matcher]) => {
+            holds_of_all(scan, subject, matcher).then_some(Fault::AlwaysHolds)
+        }
+        (Role::Assert | Role::AssertShallow, &[subject, ..]) if holds_of_all(scan, subject, oracle) => {
+            Some(Fault::AlwaysHolds)
+        }
         (Role::AssertEqual | Role::AssertTrue | Role::AssertFalse | Role::AssertSame, values)
             if values.iter().any(|&value| is_call_on_mock(scan, value))
-                && values.iter().all(|&value| is_call_on_mock(scan, value) || literal(scan, value).is_some()) =>
+                && values.iter().all(|&value| is_call_on_mock(scan, value) || is_literal(value)) =>
         {
             Some(Fault::OwnStub)
         }
+        (Role::AssertTrue | Role::AssertFalse, &[value]) => of_condition(scan, value, role == Role::AssertTrue),
         _ => None,
+    }
+}
+
+fn of_condition(scan: &Scan<'_>, condition: NodeId, expected: bool) -> Option<Fault> {
+    let fault = if scan.literal(condition).is_some() { Fault::Constant } else { Fault::AlwaysHolds };
+    (truth(scan, condition) == Some(expected)).then_some(fault)
+}
+
+/// Whether a check or a matcher accepts any text, or any size.
+fn holds_of_all(scan: &Scan<'_>, subject: NodeId, check: NodeId) -> bool {
+    let is_size = || scan.is_size(scan.definition(subject));
+    match (scan.name(check), scan.arguments(check)) {
+        ("hasSizeGreaterThanOrEqualTo", &[least]) => scan.number(least) == Some(0.0),
+        ("isGreaterThanOrEqualTo" | "isAtLeast" | "greaterThanOrEqualTo", &[least]) => {
+            scan.number(least) == Some(0.0) && is_size()
+        }
+        ("isNotNegative", []) => is_size(),
+        ("contains" | "containsString" | "startsWith" | "endsWith", &[part]) => {
+            scan.resolved.ty(subject).is("java.lang.String")
+                && matches!(scan.literal(part), Some(Literal::Text(text)) if text.is_empty())
+        }
+        _ => false,
+    }
+}
+
+/// Two texts or numbers are seldom one object, however equal. The JVM shares only truth values and small integers.
+fn are_values(scan: &Scan<'_>, one: NodeId, other: NodeId) -> bool {
+    let is_value = |node| {
+        let ty = scan.resolved.ty(node);
+        ty.is("java.lang.String") || ty.unboxed().is_some_and(|primitive| primitive >= Primitive::Int)
+    };
+    let is_shared = |node| scan.number(node).is_some_and(|number| number.abs() < 128.0);
+    // A test of copying says that the two are equal as well.
+    let is_also_equal = |node| {
+        let is_one = |&operand: &NodeId| is_same_variable(scan, operand, one) || is_same_variable(scan, operand, other);
+        scan.role(node) == Some(Role::AssertEqual) && operands(scan, node).is_some_and(|all| all.iter().all(is_one))
+    };
+    [one, other].into_iter().all(|side| is_value(side) && !is_shared(side)) && !scan.ids().any(is_also_equal)
+}
+
+fn is_same_variable(scan: &Scan<'_>, one: NodeId, other: NodeId) -> bool {
+    match (scan.code(one), scan.code(other)) {
+        (Code::Local(one), Code::Local(other)) => one == other,
+        (Code::Name(one), Code::Name(other)) => one == other,
+        _ => false,
     }
 }
 
@@ -135,10 +125,12 @@ fn has_oracle(scan: &Scan<'_>, root: NodeId) -> bool {
 }
 
 /// What an oracle compares: the subject of its chain, and its arguments without the message.
-fn operands(scan: &Scan<'_>, oracle: NodeId) -> Option<Vec<NodeId>> {
+pub fn operands(scan: &Scan<'_>, oracle: NodeId) -> Option<Vec<NodeId>> {
     let Code::Call { arguments, .. } = scan.code(oracle) else { return None };
     let facts = scan.resolved.callee(oracle)?.facts?;
-    let wanted = if matches!(facts.role, Role::AssertEqual | Role::AssertSame | Role::AssertMatches) { 2 } else { 1 };
+    let compares =
+        matches!(facts.role, Role::AssertEqual | Role::AssertUnequal | Role::AssertSame | Role::AssertMatches);
+    let wanted = if compares || scan.name(oracle) == "assertNotSame" { 2 } else { 1 };
     // A third argument may be a tolerance instead.
     let is_message = |node: NodeId| {
         wanted == 1 || scan.resolved.ty(node).is("java.lang.String") || matches!(scan.code(node), Code::Lambda { .. })
@@ -156,22 +148,6 @@ fn operands(scan: &Scan<'_>, oracle: NodeId) -> Option<Vec<NodeId>> {
         (Message::None, Some(_)) if facts.role != Role::AssertInside => return None,
         _ => arguments.to_vec(),
     })
-}
-
-fn literal(scan: &Scan<'_>, node: NodeId) -> Option<Literal> {
-    if let Code::Literal(literal) = *scan.code(node) {
-        Some(literal).filter(|&known| known != Literal::TextBlock)
-    } else {
-        None
-    }
-}
-
-fn is_same_variable(scan: &Scan<'_>, one: NodeId, other: NodeId) -> bool {
-    match (scan.code(one), scan.code(other)) {
-        (Code::Local(one), Code::Local(other)) => one == other,
-        (Code::Name(one), Code::Name(other)) => one == other,
-        _ => false,
-    }
 }
 
 fn has_fixed_equality(scan: &Scan<'_>, oracle: NodeId, value: NodeId) -> bool {
@@ -244,80 +220,4 @@ fn may_only_need_to_run(scan: &Scan<'_>, body: NodeId) -> bool {
         .and_then(|callee| callee.method)
         .is_some_and(|method| returned_field(scan.program, method).is_some());
     matches!(scan.code(body), Code::Call { name, .. } if name.starts_with("get")) && !is_plain
-}
-
-fn only_creates(scan: &Scan<'_>, method: MethodId) -> bool {
-    let decl = &scan.program[method].decl;
-    decl.modifiers.is_static && !decl.nodes.iter().any(|node| matches!(node.code, Code::Call { .. }))
-}
-
-pub fn is_unused(scan: &Scan<'_>, slot: u32) -> bool {
-    let has_inner_class = scan.decl.nodes.iter().any(|node| matches!(node.code, Code::New { body: Some(_), .. }));
-    !has_inner_class && !scan.decl.nodes.iter().any(|node| matches!(node.code, Code::Local(used) if used == slot))
-}
-
-fn drops_a_future(scan: &Scan<'_>, call: NodeId) -> bool {
-    let is_concurrent = scan
-        .resolved
-        .callee(call)
-        .and_then(|callee| callee.owner)
-        .is_some_and(|owner| owner.starts_with("java.util.concurrent."));
-    is_concurrent && matches!(scan.code(call), Code::Call { name, .. } if name == "submit" || name == "runAsync")
-}
-
-/// The parts of a `try` whose failures its handlers drop.
-fn swallowed(scan: &Scan<'_>, attempt: &Try) -> Vec<NodeId> {
-    // The first handler that may catch a failure decides, and it drops it only if it surely catches it.
-    let drops = |may_catch: &dyn Fn(&str) -> bool, sure: &[&str]| {
-        let names = |catch: &Catch| {
-            catch.types.iter().map(|ty| ty.name.as_str().trim_start_matches("java.lang.")).collect::<Vec<_>>()
-        };
-        let first = attempt
-            .catches
-            .iter()
-            .find(|catch| names(catch).into_iter().any(|name| sure.contains(&name) || may_catch(name)));
-        first.is_some_and(|catch| names(catch).iter().any(|name| sure.contains(name)) && only_logs(scan, catch))
-    };
-    let drops_errors = drops(
-        &|name| name.contains("Assertion") || name.ends_with("ComparisonFailure"),
-        &["Throwable", "Error", "AssertionError"],
-    );
-    let is_specific = |name: &str| {
-        ["TimeoutException", "IllegalArgumentException", "IllegalStateException"].iter().any(|end| name.ends_with(end))
-    };
-    let drops_exceptions = drops(&is_specific, &["Throwable", "Exception", "RuntimeException"]);
-    let fails_by_exception = |&id: &NodeId| {
-        let owner = scan.resolved.callee(id).and_then(|callee| callee.owner);
-        owner.is_some_and(|owner| scan.program.library.kind(&owner) == Some(Kind::FailsByException))
-            && scan.is_oracle(id)
-            && !scan.is_deferred(scan.decl.node(id).span, scan.decl.node(attempt.body).span)
-    };
-    let throwers: Vec<NodeId> = scan.decl.subtree(attempt.body).map(|(id, _)| id).filter(fails_by_exception).collect();
-    // `try { check(); throw … } catch (AssertionError expected)` tests that the check fails.
-    let leaves = scan.decl.subtree(attempt.body).any(|(_, node)| match node.code {
-        Code::Return(_) | Code::Break(_) => true,
-        Code::Throw(_) => !drops_exceptions,
-        _ => false,
-    });
-    match () {
-        () if leaves => Vec::new(),
-        () if drops_errors && (drops_exceptions || throwers.is_empty()) => vec![attempt.body],
-        () if drops_exceptions => throwers,
-        () => Vec::new(),
-    }
-}
-
-pub fn only_logs(scan: &Scan<'_>, handler: &Catch) -> bool {
-    scan.decl.subtree(handler.body).all(|(id, node)| match node.code {
-        Code::Call { .. } => matches!(scan.role(id), Some(Role::Ignore | Role::Pure)),
-        Code::Throw(_)
-        | Code::Return(_)
-        | Code::Assign { .. }
-        | Code::Increment { .. }
-        | Code::Assert(_)
-        | Code::Break(_)
-        | Code::Continue(_)
-        | Code::New { .. } => false,
-        _ => true,
-    })
 }

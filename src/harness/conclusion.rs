@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::naming::Names;
 use super::outputs::{self, InputTimes, deed, is_in_body};
+use super::remarks::{remarks, results_in_use};
 use crate::domain::{Body, Exposure, Origin, Use, Value};
 use crate::evidence::{self, Act, Check, Circumstances, Deed, Doubt, Evidence, Reason, Site, Unseen};
 use crate::interp::{Change, Phase, State, Write, unseen};
@@ -19,6 +20,7 @@ pub fn conclude<'a>(mut state: State<'a>, mocks: &Mocks<'a>, test: MethodId, loc
     let mut unseen_write = state.log.unseen_write.or_else(|| blind_write(state, &unseen));
     if !open.is_empty()
         || has_calls
+        || state.log.properties.iter().any(|set| outputs::is_open_property(state, set))
         || unseen_write.is_some()
         || state.log.writes.iter().rev().any(|write| outputs::is_open_output(state, write))
     {
@@ -33,9 +35,12 @@ pub fn conclude<'a>(mut state: State<'a>, mocks: &Mocks<'a>, test: MethodId, loc
     let breaks_the_letter = |write: &Write| {
         write.is_certain && is_body_write(state, write) && state.world.trail(write.id).usage == Use::None
     };
+    let (remarks, mut noticed) = (remarks(state, mocks, test, locals, &unseen), noticed_sites(state, mocks));
+    noticed.extend(results_in_use(state, &remarks));
     Evidence {
         deeds,
-        noticed: noticed_sites(state, mocks),
+        noticed,
+        remarks: Some(remarks),
         checks: checks(state),
         unknown: state.log.unknown.or(unseen_write),
         unseen,
@@ -108,6 +113,8 @@ fn noticed_sites(state: &State<'_>, mocks: &Mocks<'_>) -> Vec<Site> {
         let field = write.holder.filter(|_| write.change == Change::Assignment).map(|(_, field)| field);
         places.extend([write.place, write.caller, write.supplier].into_iter().flatten().map(|place| (place, field)));
     }
+    let properties = state.log.properties.iter().filter(|set| state.world.trail(set.write).usage != Use::None);
+    places.extend(properties.map(|set| &set.place).chain(&state.log.unfollowed_setters).map(|&place| (place, None)));
     let invocations = mocks.invocations.borrow();
     places.extend(
         invocations

@@ -3,6 +3,7 @@
 mod conclusion;
 mod naming;
 mod outputs;
+mod remarks;
 mod rows;
 mod runner;
 mod unfollowed;

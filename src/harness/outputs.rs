@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::naming::Names;
-use crate::domain::{ObjectId, Origin, Use};
-use crate::evidence::{Act, Circumstances, Deed, MockCall, Output, Reason, Recipient};
-use crate::interp::{Change, Destination, HandedOut, Phase, State, Write};
+use crate::domain::{Data, ObjectId, Origin, Use};
+use crate::evidence::{Act, Circumstances, Deed, MockCall, Output, Property, Reason, Recipient};
+use crate::interp::{self, Change, Destination, HandedOut, Phase, State, Write};
 use crate::models::{Invocation, Mocks};
 use crate::resolve::{Base, Place};
 use crate::syntax::MethodKind;
@@ -40,6 +40,10 @@ pub fn is_open_output(state: &State<'_>, write: &Write) -> bool {
         && state.world.trail(write.id).usage == Use::None
 }
 
+pub fn is_open_property(state: &State<'_>, set: &interp::Property<'_>) -> bool {
+    is_in_body(state, set.entry) && set.written.data != Data::Null && state.world.trail(set.write).usage == Use::None
+}
+
 pub fn is_open_call(state: &State<'_>, made: &Invocation<'_>) -> bool {
     made.is_for_effect && is_in_body(state, made.entry) && state.world.trail(made.write).usage <= Use::Escaped
 }
@@ -52,32 +56,54 @@ pub fn outputs(state: &State<'_>, mocks: &Mocks<'_>, names: &Names, inputs: &Inp
     };
     let writes = || state.log.writes.iter().filter(|write| write.change == Change::Assignment).filter(is_to_output);
     last_writes.extend(writes().map(|write| (write.holder, write.id)));
-    let of_write = |write: &Write| {
-        let (object, field) = write.holder.and_then(|(object, field)| Some((object?, field)))?;
-        let output = handed_out[&object];
-        let recipient = match output.to {
+    let recipient = |output: HandedOut| {
+        Some(match output.to {
             Destination::Caller => Recipient::Caller,
             Destination::Response => Recipient::Response,
             Destination::Fake => Recipient::Fake,
             Destination::Mock(index) => {
                 Recipient::Mock(mock_call(state, mocks, mocks.invocations.borrow().get(index)?, names))
             }
-        };
+        })
+    };
+    let of_property = |(index, set): (usize, &interp::Property<'_>)| {
+        let output = *handed_out.get(&set.object).filter(|_| is_open_property(state, set))?;
+        let (owner, mut name) = (state.world[set.object].ty.library_name()?.to_string(), set.name.to_owned());
+        if state.world[set.object].container().is_none() {
+            name.get_mut(..1).into_iter().for_each(str::make_ascii_lowercase);
+        }
+        let act = Act::Property(Property {
+            owner,
+            name,
+            variable: names.variable_of(set.object),
+            recipient: recipient(output)?,
+        });
+        let mut later = state.log.properties[index + 1..].iter();
+        let is_overwritten = later.any(|other| (other.object, other.name) == (set.object, set.name));
+        Some(Deed {
+            circumstances: circumstances(is_overwritten, set.written.origin),
+            ..deed(state, output.entry, set.place, act)
+        })
+    };
+    let of_write = |write: &Write| {
+        let (object, field) = write.holder.and_then(|(object, field)| Some((object?, field)))?;
+        let output = handed_out[&object];
         let act = Act::Output(Output {
             class: state.world[object].class()?,
             field,
             variable: names.variable_of(object),
-            recipient,
+            recipient: recipient(output)?,
         });
-        let circumstances = Circumstances {
-            is_overwritten: last_writes[&write.holder] != write.id,
-            is_volatile: write.origin.has(Origin::VOLATILE),
-            is_constant: !write.origin.has(Origin::INPUT),
-            ..Circumstances::default()
-        };
+        let circumstances = circumstances(last_writes[&write.holder] != write.id, write.origin);
         Some(Deed { circumstances, ..deed(state, output.entry, write.supplier?, act) })
     };
-    writes().filter(|write| is_open_output(state, write)).filter_map(of_write).collect()
+    let properties = state.log.properties.iter().enumerate().filter_map(of_property);
+    writes().filter(|write| is_open_output(state, write)).filter_map(of_write).chain(properties).collect()
+}
+
+fn circumstances(is_overwritten: bool, origin: Origin) -> Circumstances {
+    let (is_volatile, is_constant) = (origin.has(Origin::VOLATILE), !origin.has(Origin::INPUT));
+    Circumstances { is_overwritten, is_volatile, is_constant, ..Circumstances::default() }
 }
 
 pub fn calls(state: &State<'_>, mocks: &Mocks<'_>, names: &Names) -> Vec<Deed> {
@@ -122,7 +148,7 @@ fn handed_out(state: &State<'_>, inputs: &InputTimes) -> FxHashMap<ObjectId, Han
     found
 }
 
-fn mock_call(state: &State<'_>, mocks: &Mocks<'_>, made: &Invocation<'_>, names: &Names) -> MockCall {
+pub fn mock_call(state: &State<'_>, mocks: &Mocks<'_>, made: &Invocation<'_>, names: &Names) -> MockCall {
     let object = mocks.get(made.message.mock).object;
     let ty = match state.world[object].ty.base {
         Base::Class(class) => state.program.binary_name(class),

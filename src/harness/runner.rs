@@ -7,8 +7,8 @@ use super::rows::{Cell, Rows, provided, provider, rows};
 use super::unfollowed::providers;
 use crate::domain::{Use, Value};
 use crate::effects::Effects;
-use crate::evidence::{Doubt, Evidence, Reason, Unseen};
-use crate::flow::{Test, TestClass};
+use crate::evidence::{Doubt, Evidence, Reason, Remark, Throw, Unseen};
+use crate::flow::{Expectation, Scan, Test, TestClass, expectations};
 use crate::interp::{Activation, Call, Fuel, Host, Interpreter, Jump, Outcome, Phase, State, fields, run_test, unseen};
 use crate::library::Mark;
 use crate::models::{Models, inject_fields, supplied};
@@ -82,8 +82,26 @@ impl<'a, 'c> Runner<'a, 'c> {
             let locals = ended.map_err(|jump| doubt_of(&host, jump))?;
             evidence.absorb(conclude(host.state, &models.mocks, test.method, &locals));
         }
+        let second = self.second_throw(test, &evidence);
+        evidence.remarks.iter_mut().for_each(|remarks| remarks.extend(second.map(Remark::SecondThrow)));
         evidence.unseen.extend(providers(self.state.program, self.class, test.method).filter(|_| is_supplied));
         Ok(evidence)
+    }
+
+    /// What the test would throw without its one `throw` statement, if it reads nothing of that exception.
+    fn second_throw(&self, test: &Test, evidence: &Evidence) -> Option<Throw> {
+        let (program, mut throws) = (self.state.program, evidence.throws());
+        let first = throws.next().filter(|first| throws.next().is_none() && first.is_written(program))?;
+        let is_unread = |it: &Expectation| !it.reads_it && it.code.contains(first.call.span);
+        if program[test.method].decl.arity > 0 || !expectations(&Scan::new(program, test.method)).iter().any(is_unread)
+        {
+            return None;
+        }
+        let models = self.models.clone();
+        let mut host = Interpreter { state: self.state.clone(), model: &models };
+        (host.fuel, host.log.muted) = (TRIAL_FUEL, Some(first.origin));
+        invocation(&mut host, self.class, test, &[]).ok()?;
+        host.log.remarks.iter().find_map(Remark::throw).filter(|second| second.is_written(program)).copied()
     }
 
     /// The state after the test's provider has run, with the rows that it gave.

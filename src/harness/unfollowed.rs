@@ -1,7 +1,7 @@
 //! What a test may run when it cannot be followed.
 
-use crate::evidence::{Doubt, Evidence, Unseen};
-use crate::flow::{Test, TestClass};
+use crate::evidence::{Doubt, Evidence, Remark, Unseen};
+use crate::flow::{Test, TestClass, glances};
 use crate::library::Mark;
 use crate::resolve::{FieldId, MethodId, Program};
 
@@ -23,7 +23,8 @@ pub fn evidence(program: &Program<'_>, class: &TestClass, test: &Test, doubt: Do
         }));
     }
     unseen.extend(providers(program, class, test.method));
-    Evidence { unknown: Some(doubt), unseen, ..Evidence::default() }
+    let remarks = Some(glances(program, test.method).into_iter().map(Remark::Glance).collect());
+    Evidence { unknown: Some(doubt), unseen, remarks, ..Evidence::default() }
 }
 
 /// The methods that may supply the arguments of a test or of its class.

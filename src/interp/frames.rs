@@ -121,6 +121,9 @@ pub fn activate<'a, H: Host<'a>>(
     } else if is_test && state.in_production() && call.receiver.is_some_and(|receiver| !state.is_closure(receiver)) {
         call.arguments.iter().for_each(|&argument| state.hand_out(argument, state.world.entry, Destination::Fake));
     }
+    if !is_test {
+        state.note_run(method);
+    }
     let frame = Frame { method, code, base, origin: if is_test { Origin::INPUT } else { Origin::default() } };
     state
         .registers
@@ -145,7 +148,7 @@ pub fn activate<'a, H: Host<'a>>(
     state.registers.truncate(base);
     state.world.here = here;
     if let Some(entry) = state.world.entry.take_if(|_| enters) {
-        state.log.entries[entry as usize].result = result.unwrap_or_default();
+        state.end_entry(entry, result);
     }
     result
 }

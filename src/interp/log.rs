@@ -1,11 +1,11 @@
 //! What a run has done so far, from which its evidence is drawn.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::domain::{Holder, ObjectId, Origin, Value, WriteId};
-use crate::evidence::{Doubt, Unseen};
+use crate::evidence::{Doubt, Remark, Unseen};
 use crate::resolve::{MethodId, Place};
-use crate::syntax::Name;
+use crate::syntax::{Name, Span};
 
 #[derive(Clone, Default)]
 pub struct Log<'a> {
@@ -21,6 +21,21 @@ pub struct Log<'a> {
     pub unknown: Option<Doubt>,
     /// The first call in the body that may have written, unseen, to an object that has escaped.
     pub unseen_write: Option<Doubt>,
+    pub remarks: Vec<Remark>,
+    /// The calls into libraries that the test's own method has made.
+    pub reached: FxHashSet<Span>,
+    /// How often each production method has run, of those whose result a test could ask for.
+    pub runs: FxHashMap<MethodId, u32>,
+    /// The entries that sorted something.
+    pub sorts: Vec<u32>,
+    /// The objects of libraries that production code made, whose setters are followed.
+    pub data_objects: Vec<ObjectId>,
+    pub keyed_maps: FxHashMap<ObjectId, KeyedMap<'a>>,
+    pub properties: Vec<Property<'a>>,
+    /// Where production code called a setter or `put` on anything else.
+    pub unfollowed_setters: FxHashSet<Place>,
+    /// A `throw` statement to skip, to see what the test would do without it.
+    pub muted: Option<Place>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -69,6 +84,26 @@ pub enum Change {
     Contents(ObjectId),
     /// Replaces all of a container's contents.
     Reset(ObjectId),
+}
+
+/// One run of a statement that sets a property of a library's object, or a key of a map.
+#[derive(Debug, Clone, Copy)]
+pub struct Property<'a> {
+    pub object: ObjectId,
+    /// The key, or what follows `set`.
+    pub name: &'a str,
+    pub written: Value<'a>,
+    pub write: WriteId,
+    pub place: Place,
+    pub entry: Option<u32>,
+}
+
+/// A map with properties, as long as it is in this `state`, which depends on the other two.
+#[derive(Debug, Clone, Copy)]
+pub struct KeyedMap<'a> {
+    pub state: Value<'a>,
+    pub plain: Value<'a>,
+    pub keys: Value<'a>,
 }
 
 /// An object that left production code other than as a result.

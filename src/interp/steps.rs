@@ -137,6 +137,7 @@ fn rarer<'a, H: Host<'a>>(host: &mut H, frame: &Frame<'a>, op: &'a Op) -> Outcom
         }
         Op::Loop(ref round) => return repeat(host, |host| host.spend(1).and_then(|()| run(host, frame, round))),
         Op::Labeled(ref blocks) => return labeled(host, frame, blocks),
+        Op::Throw(_) if host.log.muted == Some(host.world.here) => return Ok(()),
         Op::Throw(exception) => {
             host.jumps.last_throw = Some(host.world.here);
             return Err(Jump::Throw(frame.get(host, exception)));

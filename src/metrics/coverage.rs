@@ -7,7 +7,7 @@ use std::ops::AddAssign;
 use roaring::RoaringBitmap;
 
 use crate::prove::{Cause, Proof};
-use crate::trace::{Line, Origin, Outcome, SiteKind, TestTrace, Trace, Updates};
+use crate::trace::{Line, Origin, Outcome, TestTrace, Trace, Updates};
 
 #[derive(Debug, Clone, Default)]
 pub struct Coverage {
@@ -71,7 +71,7 @@ impl Coverage {
         }
         for index in union(|test| &test.sites) {
             let site = &trace.sites[index as usize];
-            if site.kind != SiteKind::MockCall {
+            if site.kind.is_state() {
                 let checked_writes = checked_sites.contains(index).into();
                 *files.class_at(site.line) += Counts { writes: 1, checked_writes, ..Counts::default() };
             }

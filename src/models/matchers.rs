@@ -146,3 +146,11 @@ pub fn call_captor<'a>(
         }
     }
 }
+
+/// One bit for each argument that the patterns may read.
+pub fn reads<'a>(state: &State<'a>, things: &Things<'a>, patterns: &[Value<'a>], arguments: usize) -> u32 {
+    let is_wildcard =
+        |&pattern| matches!(things.of(state, pattern), Some(Thing::Matcher(Matcher::Any | Matcher::Typed(_))));
+    let bits = patterns.iter().rev().fold(0, |bits, pattern| bits << 1 | u32::from(!is_wildcard(pattern)));
+    if patterns.len() == arguments { bits } else { u32::MAX }
+}

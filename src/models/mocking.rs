@@ -1,6 +1,6 @@
 //! Mockito's own methods: making mocks, stubbing and verifying.
 
-use super::matchers::{capture, fit};
+use super::matchers::{capture, fit, reads};
 use super::mocks::{Message, Mocks, Style, may_be_real, mock_in};
 use super::things::{Answer, Handle, Thing, Things};
 use crate::domain::{Data, Use, Value};
@@ -175,6 +175,11 @@ fn verify<'a>(
     if host.world[own.object].has_escaped() || own.style == Style::Unmodelled {
         host.world.let_unseen_code_run();
         call.arguments.iter().for_each(|&pattern| host.world.escape(pattern));
+    }
+    for made in mocks.invocations.borrow_mut().iter_mut().filter(|made| made.message.may_be_for(host, &pattern)) {
+        let read = reads(host, things, &call.arguments, made.message.arguments.len());
+        made.read |= read;
+        made.waved_through = made.waved_through.or((read == 0).then_some(call.place));
     }
     let candidates: Vec<_> =
         mocks.invocations.borrow().iter().filter(|made| made.message.may_be_for(host, &pattern)).cloned().collect();

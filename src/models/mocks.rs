@@ -56,6 +56,16 @@ pub struct Invocation<'a> {
     pub is_certain: bool,
     /// It is void, or its result is dropped.
     pub is_for_effect: bool,
+    /// A verification that has a wildcard for every argument.
+    pub waved_through: Option<Place>,
+    /// One bit for each argument that some stub or verification may read.
+    pub read: u32,
+}
+
+impl Invocation<'_> {
+    pub fn has_read(&self, position: usize) -> bool {
+        self.read.checked_shr(position as u32).is_none_or(|bits| bits & 1 == 1)
+    }
 }
 
 #[derive(Debug, Clone)]

@@ -4,9 +4,11 @@ mod fluent;
 mod injection;
 mod jdk;
 mod matchers;
+mod mismatches;
 mod mocking;
 mod mocks;
 mod oracles;
+mod properties;
 mod reflection;
 mod stubs;
 mod things;
@@ -19,6 +21,7 @@ pub use mocks::{Invocation, Mocks};
 use crate::domain::Value;
 use crate::interp::{Call, Host, Model, Outcome, Reply};
 use crate::library::Role;
+use crate::resolve::name;
 use things::{Thing, Things};
 
 /// The state of all models. Cloning it after the fixtures gives each test its start.
@@ -32,8 +35,18 @@ pub struct Models<'a> {
 impl<'a> Model<'a> for Models<'a> {
     fn call(&self, host: &mut dyn Host<'a>, call: &Call<'a>) -> Outcome<'a, Reply<'a>> {
         let (things, mocks) = (&self.things, &self.mocks);
+        if host.test.is_some_and(|test| test.file == call.place.file && test.span.contains(call.place.span)) {
+            host.log.reached.insert(call.place.span);
+            mismatches::note_question(host, things, call);
+        } else if call.name == name!("sort") || call.name == name!("sorted") {
+            let entry = host.world.entry;
+            host.log.sorts.extend(entry);
+        }
         if let Some(mock) = call.receiver.and_then(Value::object).and_then(|object| host.world[object].mock) {
             return stubs::call_mock(host, things, mocks, mock as usize, call);
+        }
+        if let Some(reply) = properties::call(host, things, call)? {
+            return Ok(reply);
         }
         let role = match call.receiver.and_then(|receiver| things.of(host, receiver)) {
             Some(Thing::Handle(handle)) => return mocking::call_handle(host, things, mocks, handle, call),

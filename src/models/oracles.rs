@@ -3,10 +3,11 @@
 use super::jdk::equality::{Answer, deep_equals};
 use super::jdk::iteration::for_each;
 use super::matchers::matches;
+use super::mismatches::note_unequal;
 use super::mocks::{Mocks, mock_in};
 use super::things::{Chain, Part, Thing, Things};
 use crate::domain::{Body, Data, Origin, Shape, Use, Value, numbers};
-use crate::evidence::Reason;
+use crate::evidence::{Reason, Remark};
 use crate::interp::control::{catching, maybe};
 use crate::interp::operators::is_identical;
 use crate::interp::{Arguments, Call, Host, Jump, Outcome, Reply, State, apply, targets, unseen};
@@ -104,7 +105,10 @@ fn check<'a>(
 ) -> Answer<'a> {
     Ok(match (role, operands) {
         (Role::AssertEqual, &[one, other]) => check_equal(host, things, one, other)?,
-        (Role::AssertUnequal, &[one, other]) => check_equal(host, things, one, other)?.map(|equal| !equal),
+        (Role::AssertUnequal, &[one, other]) => {
+            note_unequal(host, things, one, other, call);
+            check_equal(host, things, one, other)?.map(|equal| !equal)
+        }
         (Role::AssertTrue | Role::AssertFalse, &[value]) if !value.may_be_object() => {
             host.note(value).truth().map(|truth| truth == (role == Role::AssertTrue))
         }
@@ -265,10 +269,21 @@ fn expect_throw<'a>(
         }
         thrown = if thrown.data == Data::Unknown { thrown.becoming(Data::Present) } else { thrown };
     }
+    if call.arguments.iter().filter_map(|argument| argument.text()).any(|text| says(host, things, thrown, text)) {
+        host.log.remarks.push(Remark::MessageAsText(call.place));
+    }
     let is_fluent = call.site.callee.facts.is_some_and(|facts| facts.returns.is_some());
     Reply::total(if is_fluent {
         things.make(host, Thing::Chain(Chain { subject: thrown, compares_fields: None }))
     } else {
         thrown
     })
+}
+
+/// Whether an exception that was just thrown has this message.
+fn says<'a>(state: &State<'a>, things: &Things<'a>, thrown: Value<'a>, text: &str) -> bool {
+    match things.of(state, thrown) {
+        Some(Thing::Exception { message, .. }) if message.text().is_some() => message.text() == Some(text),
+        _ => state.jumps.last_throw.is_some_and(|place| state.program.text(place).contains(&format!("(\"{text}\")"))),
+    }
 }

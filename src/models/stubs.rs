@@ -1,7 +1,7 @@
 //! A call on a mock, and the answer that it gets.
 
 use super::jdk::{empty_of, identity_hash};
-use super::matchers::{capture, fit, is_matcher};
+use super::matchers::{capture, fit, is_matcher, reads};
 use super::mocks::{Invocation, Message, Mocks, Style};
 use super::things::{Answer, Handle, Thing, Things};
 use crate::domain::{Body, Data, ObjectId, Origin, Shape, Use, Value};
@@ -50,6 +50,8 @@ pub fn call_mock<'a>(
         entry,
         is_certain,
         is_for_effect,
+        waved_through: None,
+        read: if mock.style == Style::Plain { 0 } else { u32::MAX },
     });
     state.world.keep(mock.object, call.arguments.iter().copied().chain([written]));
     if state.world.entry.is_none() {
@@ -78,12 +80,14 @@ fn answer<'a>(
         .filter(|(_, stub)| stub.pattern.may_be_for(host, message))
         .map(|(index, stub)| (index, stub.clone()))
         .collect();
-    let (mut possible, mut sure) = (Vec::new(), None);
+    let (mut possible, mut sure, number) = (Vec::new(), None, mocks.invocations.borrow().len() - 1);
     for (index, stub) in candidates {
         let fits = fit(host, things, &stub.pattern.arguments, &call.arguments)?;
         let is_strict = mocks.has_strict_stubs && !stub.is_lenient && !mock.is_lenient;
         let acts = mock.style == Style::Spy
             || stub.answers.iter().any(|answer| !matches!(answer, Answer::Value(_) | Answer::Default));
+        let read = if acts { u32::MAX } else { reads(host, things, &stub.pattern.arguments, call.arguments.len()) };
+        mocks.invocations.borrow_mut().get_mut(number).into_iter().for_each(|made| made.read |= read);
         if is_strict || acts {
             let read = host.looked_at();
             host.world.steer(read);
@@ -153,6 +157,7 @@ fn give<'a>(
             return unseen::unfollowed(host, &candidates, call, Reason::Unfollowed);
         }
         Answer::Throw(exception) => {
+            host.jumps.last_throw = Some(call.place);
             return Err(Jump::Throw(
                 exception.class().map_or(exception, |ty| host.world.allocate(ty, Body::Opaque).into()),
             ));

@@ -1,7 +1,7 @@
 //! The one judge: holds each deed in a test's evidence, from source or from a trace, against its rule.
 
 use super::lapse::{Lapse, Subject};
-use super::{unchanged_state, unchecked_output, unchecked_state, unverified_effect};
+use super::{unchanged_state, unchecked_output, unchecked_state, unverified_effect, weak_assertion};
 use crate::evidence::{Act, Deed, Doubt, Evidence, Reason};
 use crate::flow::Flow;
 use crate::project::Role;
@@ -30,6 +30,7 @@ pub fn judge(flow: &Flow<'_>, test_class: ClassId, is_ordered: bool, evidence: &
         evidence.noticed.extend(lapses.drain(..).flat_map(|lapse| lapse.sites(program)));
         doubt = Some(Doubt { reason: Reason::Ordered, place: None });
     }
+    lapses.extend(evidence.remarks().iter().filter_map(|remark| weak_assertion::judge(program, remark)));
     evidence.unknown = doubt.or(evidence.unknown);
     lapses
 }
@@ -39,6 +40,7 @@ fn subject(flow: &Flow<'_>, test_class: ClassId, deed: &Deed) -> Option<Subject>
         Act::Write(write) => unchecked_state::judge(flow, test_class, deed, write).map(Subject::State),
         Act::Rewrite(write) => unchanged_state::judge(flow, test_class, deed, write).map(Subject::Unchanged),
         Act::Output(output) => unchecked_output::judge(flow, test_class, deed, output),
+        Act::Property(property) => unchecked_output::judge_property(flow, deed, property),
         Act::Call(call) => unverified_effect::judge(&flow.program, call),
     }
 }

@@ -57,7 +57,7 @@ impl Analysis<'_> {
 
     pub(super) fn is_unnoticed(&self, lapse: &Lapse) -> bool {
         let (program, guards) = (self.program(), self.guards());
-        // A trace does not say who called a setter.
+        // A trace from an earlier release does not say who called a setter.
         let in_setter =
             lapse.assignment.map(|place| Site::at(program, place, lapse.unchecked().map(|unchecked| unchecked.field)));
         self.is_unnoticed_at(&Statement::of(program, lapse))

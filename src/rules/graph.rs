@@ -37,6 +37,7 @@ pub fn of_finding(judge: Judge<'_>, finding: &Finding) -> DefUseGraph {
                 (Detail::Field(detail), Some(unchecked)) => {
                     detail.writes.contains(&place) && detail.field == judge.program.field_name(unchecked.field)
                 }
+                (Detail::Field(detail), None) => detail.writes.contains(&place),
                 (Detail::Effect(detail), _) => detail.call == place,
                 _ => false,
             }

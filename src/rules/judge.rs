@@ -6,7 +6,7 @@ use super::finding::*;
 use super::lapse::{Lapse, Subject, Unchecked};
 use super::{
     Case, Rule, Scope, no_assertion, unchanged_state, unchecked_output, unchecked_state, unverified_effect,
-    vacuous_assertion,
+    vacuous_assertion, weak_assertion, wrong_exception,
 };
 use crate::resolve::{FieldId, Place, Program};
 use crate::syntax::Span;
@@ -50,10 +50,16 @@ impl Judge<'_> {
         let mut by_field: BTreeMap<(Rule, FieldId), Vec<&Lapse>> = BTreeMap::new();
         let mut findings: Vec<Finding> =
             no_assertion::check(self, scope).into_iter().chain(vacuous_assertion::check(self, scope)).collect();
+        findings
+            .extend(wrong_exception::check(self, scope).into_iter().chain(weak_assertion::check_the_rest(self, scope)));
         for &lapse in lapses {
-            match lapse.unchecked() {
-                Some(unchecked) => by_field.entry((lapse.rule(), unchecked.field)).or_default().push(lapse),
-                None => findings.extend(unverified_effect::check(self, lapse)),
+            match &lapse.subject {
+                Subject::State(unchecked) | Subject::Unchanged(unchecked) | Subject::Output { unchecked, .. } => {
+                    by_field.entry((lapse.rule(), unchecked.field)).or_default().push(lapse)
+                }
+                Subject::Property(_) => findings.extend(unchecked_output::check_property(self, lapse)),
+                Subject::Effect(_) => findings.extend(unverified_effect::check(self, lapse)),
+                Subject::Result(_) => findings.extend(weak_assertion::check(self, lapse)),
             }
         }
         findings.extend(by_field.into_iter().filter_map(|((rule, _), lapses)| match rule {
@@ -113,6 +119,11 @@ impl Judge<'_> {
         self.program.place_in(self.case.test.method, self.program[self.case.test.method].decl.name_span)
     }
 
+    /// Whether a place is in the test's own method.
+    pub fn is_in_body(self, place: Place) -> bool {
+        place.file == self.name().file && self.program[self.case.test.method].decl.span.contains(place.span)
+    }
+
     /// As in `Cart.total`.
     pub fn short_name(self, field: FieldId) -> String {
         let named = self
@@ -121,6 +132,12 @@ impl Judge<'_> {
             .map(|class| self.program[class].decl.name)
             .find(|name| !name.is_empty());
         format!("{}.{}", named.unwrap_or_default(), self.program[field].decl.name)
+    }
+
+    /// As in `Cart.java:12`.
+    pub fn spot(self, place: Place) -> String {
+        let path = &self.program[place.file].source.path;
+        format!("{}:{}", path.rsplit('/').next().unwrap_or(path), self.program.line(place))
     }
 
     pub fn location(self, place: Place) -> Location {

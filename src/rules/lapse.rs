@@ -1,7 +1,7 @@
 //! A deed that a rule holds against its test.
 
 use super::Rule;
-use crate::evidence::{MockCall, Recipient, Site};
+use crate::evidence::{Glance, MockCall, Property, Recipient, Site};
 use crate::resolve::{FieldId, Place, Program};
 
 #[derive(Debug, Clone)]
@@ -24,7 +24,11 @@ pub enum Subject {
         unchecked: Unchecked,
         recipient: Recipient,
     },
+    /// An output with no field of the project's.
+    Property(Property),
     Effect(MockCall),
+    /// The test reads only an outline of what the method at `place` returns.
+    Result(Glance),
 }
 
 #[derive(Debug, Clone)]
@@ -41,8 +45,9 @@ impl Lapse {
         match self.subject {
             Subject::State(_) => Rule::UncheckedState,
             Subject::Unchanged(_) => Rule::UnchangedState,
-            Subject::Output { .. } => Rule::UncheckedOutput,
+            Subject::Output { .. } | Subject::Property(_) => Rule::UncheckedOutput,
             Subject::Effect(_) => Rule::UnverifiedEffect,
+            Subject::Result(_) => Rule::WeakAssertion,
         }
     }
 
@@ -51,7 +56,19 @@ impl Lapse {
             Subject::State(unchecked) | Subject::Unchanged(unchecked) | Subject::Output { unchecked, .. } => {
                 Some(unchecked)
             }
-            Subject::Effect(_) => None,
+            Subject::Property(_) | Subject::Effect(_) | Subject::Result(_) => None,
+        }
+    }
+
+    /// Whether it is about an object that this method of a mock was given.
+    pub fn goes_to(&self, call: &MockCall) -> bool {
+        matches!(self.recipient(), Some(Recipient::Mock(own)) if own.method == call.method)
+    }
+
+    pub fn recipient(&self) -> Option<&Recipient> {
+        match &self.subject {
+            Subject::Output { recipient, .. } | Subject::Property(Property { recipient, .. }) => Some(recipient),
+            _ => None,
         }
     }
 
@@ -60,6 +77,7 @@ impl Lapse {
         let field = self.unchecked().map(|unchecked| unchecked.field);
         // An output is often built on the line of the mock call that takes it.
         let whole_line = field.filter(|_| matches!(self.subject, Subject::Output { .. }));
-        [field, whole_line].map(|field| Site::at(program, self.place, field))
+        let is_result = matches!(self.subject, Subject::Result(_));
+        [field, whole_line].map(|field| Site { is_result, ..Site::at(program, self.place, field) })
     }
 }

@@ -29,6 +29,8 @@ macro_rules! rules {
 rules! {
     NoAssertion = "no-assertion",
     VacuousAssertion = "vacuous-assertion",
+    WeakAssertion = "weak-assertion",
+    WrongException = "wrong-exception",
     UncheckedState = "unchecked-state",
     UnchangedState = "unchanged-state",
     UncheckedOutput = "unchecked-output",

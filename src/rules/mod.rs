@@ -22,9 +22,12 @@ mod traced;
 mod unchanged_state;
 mod unchecked_output;
 mod unchecked_state;
+mod unreached;
 mod unverified_effect;
 mod vacuous_assertion;
+mod weak_assertion;
 mod weakened_test;
+mod wrong_exception;
 
 pub use analysis::Analysis;
 use case::{Case, Facts};

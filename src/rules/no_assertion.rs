@@ -1,14 +1,21 @@
 //! `no-assertion`: see `docs/rules/no-assertion.md`.
 
 use super::{Detail, Finding, Judge, Rule, Scope};
-use crate::flow::Intent;
+use crate::flow::{Assertions, Intent};
+
+pub fn applies(assertions: &Assertions) -> bool {
+    assertions.sound.is_empty()
+        && assertions.faulty.iter().all(|(_, fault)| fault.is_no_oracle())
+        && !assertions.may_have_more
+}
 
 pub fn check(judge: Judge<'_>, scope: Scope) -> Option<Finding> {
     let assertions = &judge.case.assertions;
-    if !assertions.sound.is_empty() || !assertions.faulty.is_empty() || assertions.may_have_more {
+    if !applies(assertions) {
         return None;
     }
     let lacks_a_check = match assertions.intent {
+        _ if !assertions.faulty.is_empty() => true,
         Intent::Run | Intent::Pass => false,
         Intent::Unclear => !judge.case.facts.lapses.is_empty(),
         Intent::Check => true,

@@ -64,19 +64,16 @@ fn is_a_handle(program: &Program<'_>, field: FieldId) -> bool {
 pub fn check(judge: Judge<'_>, lapses: &[&Lapse]) -> Option<Finding> {
     judge.field_finding(lapses, |_, unchecked| {
         let field = judge.short_name(unchecked.field);
+        let getter = unchecked.observers.first().map(String::as_str).unwrap_or_default();
         [
             format!("this call changes `{field}`, and no assertion checks it"),
             format!("changes `{field}`"),
-            format!("assert on {}", observer(unchecked)),
+            format!("assert on {}", observer(unchecked.receiver.as_deref(), getter)),
         ]
     })
 }
 
-/// The best way to read the field, as code.
-pub fn observer(unchecked: &Unchecked) -> String {
-    let observer = unchecked.observers.first().map(String::as_str).unwrap_or_default();
-    unchecked
-        .receiver
-        .as_ref()
-        .map_or_else(|| format!("the object's `{observer}`"), |receiver| format!("`{receiver}.{observer}`"))
+/// The way to read a field, as code.
+pub fn observer(receiver: Option<&str>, getter: &str) -> String {
+    receiver.map_or_else(|| format!("the object's `{getter}`"), |receiver| format!("`{receiver}.{getter}`"))
 }

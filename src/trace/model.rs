@@ -197,6 +197,15 @@ pub enum SiteKind {
     /// A change inside the array, collection, builder or atomic that the field holds.
     Contents,
     MockCall,
+    /// It sets a field of a library's or a generated class, or a key of a map. Its member is as in `lib.Mail#subject`.
+    Property,
+}
+
+impl SiteKind {
+    /// Whether it writes a field of a production class.
+    pub fn is_state(self) -> bool {
+        matches!(self, Self::Assignment | Self::Contents)
+    }
 }
 
 /// Counts of distinct pairs of a writing statement and the object that it wrote.

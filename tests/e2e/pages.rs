@@ -65,6 +65,9 @@ pub fn sections(page: &str) -> Vec<(String, String)> {
     found.map(|section| (section.lines().next().unwrap().to_owned(), section.to_owned())).collect()
 }
 
+/// These tests make no trace, which `unchanged-state` needs.
 fn is_rule(name: &str) -> bool {
-    !name.contains(['/', '.']) && repository().join(format!("docs/rules/{name}.md")).exists()
+    name != "unchanged-state"
+        && !name.contains(['/', '.'])
+        && repository().join(format!("docs/rules/{name}.md")).exists()
 }

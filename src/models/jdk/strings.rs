@@ -78,6 +78,7 @@ fn format<'a>(host: &mut dyn Host<'a>, pattern: &str, values: &[Value<'a>]) -> O
 
 /// The receiver is text, whether or not it is known.
 pub fn call<'a>(host: &mut dyn Host<'a>, receiver: Value<'a>, call: &Call<'a>) -> Outcome<'a, Reply<'a>> {
+    host.note(receiver);
     match receiver.text().map(|text| known(host, text, call)).transpose()?.flatten() {
         Some(data) => Reply::value(data),
         None => Reply::value(unseen::pure(host, call)?),
@@ -191,7 +192,7 @@ fn split<'a>(state: &mut State<'a>, text: &'a str, pattern: &str) -> Option<Data
     while !text.is_empty() && parts.last() == Some(&"") {
         parts.pop();
     }
-    let items = parts.into_iter().map(|part| state.world.lasting_text(part).into()).collect();
+    let items = parts.into_iter().map(|part| state.looked_at().becoming(state.world.lasting_text(part))).collect();
     Some(arrays::listed(state, array_of(library_type!("java.lang.String")), items).data)
 }
 

@@ -1,11 +1,11 @@
 //! Turns a trace's events into deeds, by finding their calls, fields and variables in the source.
 
 use super::Traced;
-use crate::evidence::{Act, Circumstances, Deed, MockCall, Output, Recipient, Route, Write};
+use crate::evidence::{Act, Circumstances, Deed, MockCall, Output, Property, Recipient, Route, Write};
 use crate::resolve::{ClassId, FieldId, Place, Type};
 use crate::rules::Case;
 use crate::syntax::Code;
-use crate::trace::{self, Event, EventKind, TestTrace};
+use crate::trace::{self, Event, EventKind, SiteKind, TestTrace};
 
 /// One event, in the test that had it.
 struct Scene<'a> {
@@ -27,6 +27,16 @@ impl<'a> Traced<'a> {
             // Another call of the same setter did change something, so the test would notice it doing nothing.
             EventKind::UnchangedWrite if run.sites.contains(event.site) => return None,
             EventKind::UnchangedWrite => Act::Rewrite(write()?),
+            EventKind::UncheckedOutput(recipient) if site.kind == SiteKind::Property => {
+                let (owner, name) =
+                    site.member.split_once('#').map(|(owner, name)| (owner.to_owned(), name.to_owned()))?;
+                Act::Property(Property {
+                    owner,
+                    name,
+                    variable: event.variable.clone(),
+                    recipient: scene.recipient(recipient)?,
+                })
+            }
             EventKind::UncheckedOutput(recipient) => Act::Output(scene.output(self.field(&site.member)?, recipient)?),
             EventKind::UnverifiedEffect => Act::Call(scene.mock_call(&site.member)?),
         };
@@ -87,13 +97,17 @@ impl Scene<'_> {
     }
 
     fn output(&self, field: FieldId, recipient: &trace::Recipient) -> Option<Output> {
-        let recipient = match recipient {
+        let (variable, recipient) = (self.event.variable.clone(), self.recipient(recipient)?);
+        Some(Output { class: self.held_class()?, field, variable, recipient })
+    }
+
+    fn recipient(&self, recipient: &trace::Recipient) -> Option<Recipient> {
+        Some(match recipient {
             trace::Recipient::Caller => Recipient::Caller,
             trace::Recipient::Response => Recipient::Response,
             trace::Recipient::Fake => Recipient::Fake,
             trace::Recipient::Mock(method) => Recipient::Mock(self.mock_call(method)?),
-        };
-        Some(Output { class: self.held_class()?, field, variable: self.event.variable.clone(), recipient })
+        })
     }
 
     fn mock_call(&self, method: &str) -> Option<MockCall> {

@@ -45,6 +45,7 @@ pub enum SiteKind {
     Assignment,
     Contents,
     MockCall,
+    Property,
 }
 
 #[derive(Debug, Deserialize)]

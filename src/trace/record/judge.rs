@@ -37,10 +37,10 @@ pub fn event(write: &Write, site: SiteKind) -> Option<EventKind> {
         let recipient = recipient(write.recipient.as_ref()?);
         // What the test passes on is arrangement, and is judged by what becomes of it.
         let arranges = recipient == Recipient::Caller && write.is(Fact::PassedIn);
-        let counts = site == SiteKind::Assignment && write.is(Fact::FromInput) && !arranges;
+        let counts = site != SiteKind::Contents && write.is(Fact::FromInput) && !arranges;
         return counts.then_some(EventKind::UncheckedOutput(recipient));
     }
-    (write.variable.is_some() && !write.is(Fact::PassedIn)).then_some(EventKind::UncheckedWrite)
+    (site.is_state() && write.variable.is_some() && !write.is(Fact::PassedIn)).then_some(EventKind::UncheckedWrite)
 }
 
 /// Definition 4 with no exemption but construction.

@@ -128,6 +128,7 @@ impl Reader {
             format::SiteKind::Assignment => SiteKind::Assignment,
             format::SiteKind::Contents => SiteKind::Contents,
             format::SiteKind::MockCall => SiteKind::MockCall,
+            format::SiteKind::Property => SiteKind::Property,
         };
         let index = append(sites, [Site { line: lines[line as usize], kind, member: site.member }]).start;
         self.define(site.point, Point::Site(index));
@@ -236,7 +237,7 @@ impl Reader {
         test.events.sort();
         test.events.dedup();
         let is_state = |write: &&format::Write| match self.point(write.site) {
-            Point::Site(site) => self.recording.trace.sites[site as usize].kind != SiteKind::MockCall,
+            Point::Site(site) => self.recording.trace.sites[site as usize].kind.is_state(),
             _ => false,
         };
         test.is_inadequate_by_the_letter = record.writes.iter().filter(is_state).any(judge::breaks_the_letter);

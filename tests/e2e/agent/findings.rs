@@ -9,9 +9,10 @@ use crate::support::Scratch;
 use crate::trace::{brisk, expect};
 
 const SHELF: &str = "src/main/java/depot/Shelf.java";
-const TESTS: [&str; 5] = [
+const TESTS: [&str; 6] = [
     "src/test/java/depot/CustomsTest.java",
     "src/test/java/depot/DispatcherTest.java",
+    "src/test/java/depot/RosterTest.java",
     "src/test/java/depot/SealTest.java",
     "src/test/java/depot/ShelfTest.java",
     "src/test/java/depot/YardTest.java",
@@ -45,10 +46,16 @@ fn strict_findings_are_exactly_the_marked_ones() {
 }
 
 #[test]
-fn what_another_test_checks_is_no_gap() {
-    let report = traced_slices().json(&["check"]);
-    let rules: BTreeSet<&str> = findings(&report).map(|finding| finding["rule"].as_str().unwrap()).collect();
-    assert_eq!(rules, BTreeSet::from(["vacuous-assertion"]));
+fn what_another_test_checks_is_no_gap_but_a_test_of_a_setter_closes_none_at_its_caller() {
+    let project = traced_slices();
+    let report = project.json(&["check"]);
+    let gaps = findings(&report).filter(|finding| finding["rule"] != "vacuous-assertion");
+    let statement = |finding: &Value| {
+        let (path, line) =
+            (finding["writes"][0]["path"].as_str().unwrap(), finding["writes"][0]["line"].as_u64().unwrap());
+        project.read(path).lines().nth(line as usize - 1).unwrap().trim().to_owned()
+    };
+    assert_eq!(gaps.map(statement).collect::<Vec<_>>(), ["badge.setHolder(name);"]);
 }
 
 #[test]
@@ -59,14 +66,14 @@ fn only_the_tests_that_ran_a_changed_file_fall_back_to_source() {
     assert_eq!(evidence_of(&report, "ShelfTest"), BTreeSet::from(["static".to_owned()]));
     assert_eq!(evidence_of(&report, "DispatcherTest"), BTreeSet::from(["trace".to_owned()]));
     let stderr = project.run(&["check"]).stderr;
-    assert!(stderr.contains("for 32 of 42 tests, and source analysis for 10 with code changed since"), "{stderr}");
+    assert!(stderr.contains("for 41 of 51 tests, and source analysis for 10 with code changed since"), "{stderr}");
 }
 
 #[test]
 fn an_edited_test_falls_back_to_source_but_a_change_of_line_endings_does_not() {
     let project = traced_slices();
     project.write(TESTS[1], project.read(TESTS[1]).replace("900", "800"));
-    project.write(TESTS[3], project.read(TESTS[3]).replace('\n', "\r\n"));
+    project.write(TESTS[4], project.read(TESTS[4]).replace('\n', "\r\n"));
     let report = project.json(&["check", "--strict"]);
     assert_eq!(evidence_of(&report, "DispatcherTest"), BTreeSet::from(["static".to_owned()]));
     assert_eq!(evidence_of(&report, "ShelfTest"), BTreeSet::from(["trace".to_owned()]));
@@ -81,7 +88,7 @@ fn explain_does_not_say_that_a_test_with_a_finding_checks_everything() {
 }
 
 #[test]
-fn an_assertion_after_the_throw_that_a_test_expects_is_not_reported() {
+fn an_assertion_after_the_throw_that_a_test_expects_never_runs() {
     let project = Scratch::corpus("builds/small");
     project.write(
         "src/test/java/shop/ThrowTest.java",
@@ -97,5 +104,6 @@ fn an_assertion_after_the_throw_that_a_test_expects_is_not_reported() {
     expect(0, &mut brisk(&project, &["trace"]));
     let report = project.json(&["check", "--strict"]);
     assert_eq!(evidence_of(&report, "AddTest"), BTreeSet::from(["trace".to_owned()]));
-    assert_eq!(evidence_of(&report, "ThrowTest"), BTreeSet::new());
+    let own = findings(&report).filter(|finding| finding["test"] == "shop.ThrowTest#refuses");
+    assert_eq!(own.map(summary).collect::<Vec<_>>(), ["src/test/java/shop/ThrowTest.java:6 finds vacuous-assertion"]);
 }

@@ -51,6 +51,10 @@ public final class Shadow extends WeakReference<Object> {
     public String variable;
     /** Code that the agent cannot follow has it, and may read it at any time. */
     public boolean escaped;
+    /** Instrumented code made this container or object of a library, or got it from a plain getter of such an object. */
+    public boolean isOwn;
+    /** It is a library's object, whose slots hold what went through its plain getters and setters. */
+    public boolean hasProperties;
     /** A logger or a metric was given it. */
     public boolean isLogged;
     /** It stands for a file, a socket or the like. */
@@ -192,10 +196,19 @@ public final class Shadow extends WeakReference<Object> {
         parts[partCount++] = part;
     }
 
+    /** Notes that it may hold any of the objects that were put into that one. */
+    public void includePartsOf(Shadow whole) {
+        for (Shadow part : whole.parts) {
+            if (part != null) {
+                include(part);
+            }
+        }
+    }
+
     /** Notes that this container holds that object. */
     public void adopt(Shadow element) {
         include(element);
-        if (!element.hasOwner()) {
+        if (element.isFree()) {
             element.ownBy(this, null);
         }
     }
@@ -259,7 +272,12 @@ public final class Shadow extends WeakReference<Object> {
         return null;
     }
 
-    boolean hasOwner() {
+    /** A part that links back to its whole does not own that. */
+    boolean isFree() {
+        return !hasOwner() || hasProperties && owner.nearest(outer -> outer == this) != null;
+    }
+
+    private boolean hasOwner() {
         Slot slot = ownerSlot;
         return owner != null && (slot == null || slot.child == this);
     }

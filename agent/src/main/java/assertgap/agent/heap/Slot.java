@@ -25,7 +25,7 @@ public final class Slot {
     /** Notes that the field was just seen to hold this. A container belongs to the field that last gave it out. */
     public void holds(Shadow shadow) {
         child = shadow;
-        if (shadow != null && (shadow.nature.isContainer() ? field.isState : !shadow.hasOwner())) {
+        if (shadow != null && (shadow.nature.isContainer() && !object.hasProperties ? field.isState : shadow.isFree())) {
             shadow.ownBy(object, this);
         }
     }

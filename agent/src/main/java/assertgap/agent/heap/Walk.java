@@ -23,24 +23,31 @@ public final class Walk {
         this.visitor = visitor;
     }
 
-    /** The label of all that is in a container and in those inside it. */
+    /** The label of all that is in a container or a library's object, and in those inside it. */
     public static int nested(Shadow root) {
-        if (!root.hasParts() && (root.backing == null || root.backing.backing == null)) {
+        Shadow backing = root.backing;
+        if (!root.hasParts() && !root.hasProperties && (backing == null || backing.backing == null && !backing.hasProperties)) {
             return root.contents();
         }
         int[] label = {Labels.EMPTY};
-        new Walk(false, shadow -> label[0] = Labels.union(label[0], shadow.content)).from(root);
+        new Walk(false, shadow -> label[0] = Labels.union(label[0], shadow.hasProperties ? own(shadow) : shadow.content)).from(root);
         return label[0];
     }
 
     /** The label of all that reflection could read, starting at the root. */
     public static int everything(Shadow root) {
         int[] label = {Labels.EMPTY};
-        new Walk(true, shadow -> {
-            label[0] = Labels.union(label[0], shadow.content, shadow.base);
-            eachSlot(shadow, slot -> label[0] = Labels.union(label[0], slot.label));
-        }).from(root);
+        new Walk(true, shadow -> label[0] = Labels.union(label[0], own(shadow))).from(root);
         return label[0];
+    }
+
+    /** The label of an object's own fields and content. */
+    public static int own(Shadow shadow) {
+        int label = Labels.union(shadow.content, shadow.base);
+        for (Slot slot = shadow.slots; slot != null; slot = slot.next) {
+            label = Labels.union(label, slot.label);
+        }
+        return label;
     }
 
     /**
@@ -78,7 +85,7 @@ public final class Walk {
         for (Shadow part : shadow.parts) {
             visit(part, visitor);
         }
-        for (Slot slot = throughFields ? shadow.slots : null; slot != null; slot = slot.next) {
+        for (Slot slot = throughFields || shadow.hasProperties ? shadow.slots : null; slot != null; slot = slot.next) {
             visit(slot.child, visitor);
         }
     }

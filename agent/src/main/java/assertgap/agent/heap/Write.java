@@ -28,6 +28,8 @@ public final class Write {
     public int value;
     /** The stored value, if it is a string. */
     public String text;
+    /** The object that it stored in a library's. */
+    public Shadow link;
     public boolean overwritten;
     /** It put null into an array, which nearly always only lets the garbage collector have an object. */
     public boolean frees;
@@ -43,6 +45,11 @@ public final class Write {
     /** Its effect is still there to be seen. */
     public boolean lasts() {
         return !overwritten && (container == null || container.holder() == slot);
+    }
+
+    /** A link to an object that holds the test's inputs comes from them too. */
+    public boolean isFromInput() {
+        return Labels.holdsByValue(value, Atoms.INPUT) || link != null && Labels.holdsByValue(Walk.everything(link), Atoms.INPUT);
     }
 
     /** The test later passed the object, or one that leads to it, to production code. */

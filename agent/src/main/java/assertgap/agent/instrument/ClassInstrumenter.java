@@ -3,6 +3,7 @@ package assertgap.agent.instrument;
 import static org.objectweb.asm.Opcodes.*;
 
 import assertgap.agent.output.Journal;
+import assertgap.agent.program.Accessor;
 import assertgap.agent.program.ClassInfo;
 import assertgap.agent.program.Library;
 import assertgap.agent.program.Line;
@@ -132,7 +133,7 @@ public final class ClassInstrumenter {
         boolean buildsRecord = "java/lang/Record".equals(type.superName) && method.name.equals("<init>");
         int parameters = Type.getArgumentTypes(method.desc).length;
         MethodInfo info = new MethodInfo(owner, method.name, method.desc, parameters, points.methodPoint(code),
-                buildsRecord || !points.isWritten(method));
+                buildsRecord || !points.isWritten(method), Accessor.isPlainSetter(method));
         for (int i = 0; info.isTest && i < code.blocks.size(); i++) {
             for (AbstractInsnNode instruction : code.blocks.get(i).instructions) {
                 if (isAssertion(instruction)) {

@@ -98,7 +98,7 @@ public final class Recorder implements Boundaries.Listener {
         Map<List<Object>, Boolean> updates = new HashMap<>();
         Set<List<Object>> rows = new LinkedHashSet<>();
         for (Write write : writes) {
-            if (!write.unchanged && write.site.kind != Site.Kind.MOCK_CALL) {
+            if (!write.unchanged && write.site.kind != Site.Kind.MOCK_CALL && write.site.kind != Site.Kind.PROPERTY) {
                 boolean checked = Atoms.strength(consumed[Sink.ORACLE.ordinal()], write.atom) > 0;
                 updates.merge(Arrays.asList(write.site, write.object), checked, Boolean::logicalOr);
             }
@@ -140,7 +140,7 @@ public final class Recorder implements Boundaries.Listener {
             write.lasts(),
             write.wasPassedIn(),
             write.object.birth == write.step,
-            Labels.holdsByValue(write.value, Atoms.INPUT),
+            write.isFromInput(),
             Labels.holdsByValue(write.value, Atoms.CLOCK),
             write.step.entry.isConstructor,
             write.frees,

@@ -30,13 +30,17 @@ public final class FieldAccess {
         return inLibrary;
     }
 
+    static FieldInfo libraryField(String name) {
+        return LIBRARY_FIELDS.computeIfAbsent(name, key -> new FieldInfo(key, false, false));
+    }
+
     private FieldInfo resolve() {
         ClassInfo type = Program.find(owner);
         FieldInfo found = type == null ? null : type.field(name);
         inLibrary = found == null;
         if (found == null) {
             // An inherited field is named through many subclasses.
-            found = LIBRARY_FIELDS.computeIfAbsent(isStatic ? owner + '.' + name : name, key -> new FieldInfo(key, false, false));
+            found = libraryField(isStatic ? owner + '.' + name : name);
         }
         field = found;
         return found;

@@ -15,18 +15,21 @@ public final class MethodInfo {
     public final int point;
     /** A compiler's accessor or a Lombok method, whose writes belong to the line that calls it. */
     public final boolean borrowsLine;
+    /** It only stores its parameter in a field, so the write belongs to the production statement that calls it. */
+    public final boolean isPlainSetter;
     public final boolean isTest;
     public final boolean isLambda;
     public final boolean isConstructor;
     public final boolean isInitialiser;
 
-    public MethodInfo(ClassInfo owner, String name, String descriptor, int parameters, int point, boolean borrowsLine) {
+    public MethodInfo(ClassInfo owner, String name, String descriptor, int parameters, int point, boolean borrowsLine, boolean isPlainSetter) {
         this.owner = owner;
         this.name = name.intern();
         this.signature = CallSite.signature(owner.name, name, descriptor);
         this.parameters = parameters;
         this.point = point;
         this.borrowsLine = borrowsLine;
+        this.isPlainSetter = isPlainSetter;
         this.isTest = owner.source.kind == SourceFile.Kind.TEST;
         this.isLambda = name.startsWith(LAMBDA);
         this.isConstructor = name.equals("<init>");

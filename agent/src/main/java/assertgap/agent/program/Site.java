@@ -12,7 +12,9 @@ public final class Site {
     public enum Kind {
         ASSIGNMENT,
         CONTENTS,
-        MOCK_CALL
+        MOCK_CALL,
+        /** It sets a field that has no source of the project's, or a key of a map. */
+        PROPERTY
     }
 
     private static final Map<String, Site> KNOWN = new HashMap<>();

@@ -8,6 +8,12 @@ public final class SiteCache {
 
     private volatile Site[] sites = NONE;
 
+    /** Null if it has fewer. */
+    public Site nth(int index) {
+        Site[] known = sites;
+        return index < known.length ? known[index] : null;
+    }
+
     public Site get(Line line, Site.Kind kind, String member) {
         Site[] known = sites;
         for (Site site : known) {

@@ -7,6 +7,8 @@ import assertgap.agent.heap.Walk;
 import assertgap.agent.label.Labels;
 import assertgap.agent.program.CallSite;
 import assertgap.agent.program.Role;
+import java.util.Collection;
+import java.util.List;
 
 /** The call that a frame is making. Only when it ends is it known whether instrumented code took it. */
 public final class Call {
@@ -32,6 +34,10 @@ public final class Call {
     boolean entered;
     /** What that method returned, or else what all callbacks did. */
     int results;
+    /** The library called instrumented code back. */
+    boolean calledBack;
+    /** The objects of libraries that callbacks have returned, or null. */
+    List<Shadow> collected;
     /** The library called test code back. */
     boolean ranTestCode;
     /** The last exception that a callback threw into the library. */
@@ -72,6 +78,8 @@ public final class Call {
         count = 0;
         entered = false;
         results = Labels.EMPTY;
+        calledBack = false;
+        collected = null;
         ranTestCode = false;
         given = UNKNOWN;
         signal(here);
@@ -88,6 +96,7 @@ public final class Call {
         site = null;
         receiver = null;
         thrown = null;
+        collected = null;
         for (int i = 0; i < count; i++) {
             arguments[i] = null;
         }
@@ -96,7 +105,9 @@ public final class Call {
     /** All that a library has to work with: the operands, what is in them, and what callbacks have returned so far. */
     int inputs() {
         if (given == UNKNOWN) {
-            boolean nested = site.has(Role.NESTED) || !site.has(Role.TOTAL) && !site.has(Role.DEMANDS);
+            boolean onlyHandsOut = calledBack && site.name.equals("forEach") && receiver instanceof Collection;
+            boolean nested = site.has(Role.NESTED) || !site.has(Role.TOTAL) && !site.has(Role.DEMANDS) && !onlyHandsOut
+                    || Properties.mayBeCompared(this);
             Shadow map = isKeyed() ? frame.findShadow(receiver) : null;
             int inside = map != null && map.entries != null ? map.entries.get(arguments[0]) : contents(receiver, nested);
             given = Labels.union(here, receiverLabel, inside);
@@ -123,8 +134,9 @@ public final class Call {
     /** The inputs, less the receiver. */
     int operands() {
         int label = Labels.union(here, results);
+        boolean nested = Properties.mayBeCompared(this);
         for (int i = 0; i < count; i++) {
-            label = Labels.union(label, labels[i], contents(arguments[i], false));
+            label = Labels.union(label, labels[i], contents(arguments[i], nested));
         }
         return label;
     }

@@ -48,6 +48,10 @@ final class Containers {
         if (result != call.receiver && Nature.of(result) != Nature.VALUE) {
             relate(call, result, inputs);
         }
+        Shadow collector = call.collected == null ? null : call.frame.findShadow(result);
+        if (collector != null) {
+            call.collected.forEach(collector::adopt);
+        }
         return write;
     }
 
@@ -82,6 +86,9 @@ final class Containers {
         }
         Frame frame = call.frame;
         int write = isWrite && target.nature.isContainer() ? Writes.changed(frame, call.site.sites, target, label, fillsWithNull(call)) : Labels.EMPTY;
+        if (isWrite && write == Labels.EMPTY && call.site.name.equals("put") && call.count == 2) {
+            write = Writes.put(call, target);
+        }
         int changed = Labels.union(label, write);
         boolean external = false;
         if (call.isKeyed()) {
@@ -102,6 +109,9 @@ final class Containers {
             frame.run.log(changed);
         }
         keepArguments(call, target);
+        for (int i = 0; i < call.count && (!target.isOwn || target.escaped); i++) {
+            Properties.lose(frame.run, frame.findShadow(call.arguments[i]));
+        }
         return write;
     }
 
@@ -168,6 +178,8 @@ final class Containers {
         shadow.external = site.has(Role.EXTERNAL);
         if (site.isConstructor && shadow.nature == Nature.PROJECT) {
             shadow.content = call.count > 0 ? inputs : Labels.EMPTY;
+        } else if (site.isConstructor && (site.isInJdk || !site.hasAnyRole())) {
+            Properties.constructed(call, shadow);
         }
         if (site.has(Role.VIEW)) {
             shadow.backing = frame.shadow(call.receiver != null || call.count == 0 ? call.receiver : call.arguments[0]);

@@ -71,6 +71,7 @@ public final class Entries {
             call.entered = true;
         } else {
             frame.entry = Frame.Entry.CALLBACK;
+            call.calledBack = true;
             frame.input = call.inputs();
             frame.control = Labels.steer(frame.input);
             call.ranTestCode |= frame.method.isTest;

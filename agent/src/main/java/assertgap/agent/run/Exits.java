@@ -137,6 +137,7 @@ public final class Exits {
         } else if (value == null) {
             return label;
         }
+        Properties.returnedTo(caller, value);
         boolean unknown = caller.isOpaque() && !MockDetector.isMock(caller.frame.findShadow(caller.receiver), caller.receiver);
         return Labels.union(label, unknown ? LibraryCalls.escape(value) : value.contents());
     }

@@ -30,6 +30,10 @@ final class LibraryCalls {
         if (site.isConstructor && result instanceof Throwable) {
             return newException(call, result);
         }
+        int property = Properties.returned(call, result);
+        if (property != Properties.NOT_FOLLOWED) {
+            return property;
+        }
         Shadow receiver = frame.findShadow(call.receiver);
         if (receiver != null) {
             receiver.usedBy(frame.thread.number);
@@ -120,7 +124,8 @@ final class LibraryCalls {
             run.background = Labels.union(run.background, given);
         }
         if (opaque || site.has(Role.EXTERNAL) || site.has(Role.AWAITS)) {
-            label = Labels.union(label, run.awaited());
+            // Whatever a new object has from elsewhere shows when it is asked.
+            label = Labels.union(label, opaque && site.isConstructor ? Labels.steer(run.awaited()) : run.awaited());
         }
         return call.frame.method.isTest ? Labels.union(label, run.response.readBy(call)) : label;
     }
@@ -140,7 +145,8 @@ final class LibraryCalls {
     }
 
     private static int handOver(Call call, Object result) {
-        int label = Labels.EMPTY;
+        Shadow receiver = call.frame.findShadow(call.receiver);
+        int label = receiver != null && (receiver.hasProperties || receiver.isOwn) ? escape(receiver) : Labels.EMPTY;
         for (int i = 0; i < call.count; i++) {
             Shadow argument = call.frame.shadow(call.arguments[i]);
             if (argument != null) {

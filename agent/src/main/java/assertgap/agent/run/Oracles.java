@@ -42,7 +42,7 @@ final class Oracles {
     private static int operands(Call call) {
         CallSite site = call.site;
         boolean reflects = site.has(Role.REFLECTS) || Labels.holdsByValue(call.receiverLabel, Atoms.REFLECTIVE);
-        boolean looksInside = !site.has(Role.SHALLOW) && !site.has(Role.SUBJECT);
+        boolean looksInside = !site.has(Role.SHALLOW) && !site.has(Role.SUBJECT) && !comparesWithItself(call);
         int label = Labels.union(call.results, reflects ? Labels.REFLECTIVE : Labels.EMPTY);
         if (looksInside && call.receiver != call.frame.self) {
             label = Labels.union(label, inside(call, call.receiver, reflects));
@@ -55,6 +55,16 @@ final class Oracles {
         return site.has(Role.AWAITS) || mayWaitUnseen(call) ? Labels.union(label, call.frame.run.awaited()) : label;
     }
 
+    /** A library's object equals itself whatever it holds. */
+    private static boolean comparesWithItself(Call call) {
+        Shadow last = call.count == 0 ? null : call.frame.findShadow(call.arguments[call.count - 1]);
+        if (last == null || !last.hasProperties || !call.site.name.contains("Equal")) {
+            return false;
+        }
+        Shadow chain = call.frame.findShadow(call.receiver);
+        return call.count > 1 ? call.arguments[call.count - 2] == last.get() : chain != null && chain.backing == last;
+    }
+
     /** Given {@code future::get}, an assertion waits without running any code that is instrumented. */
     private static boolean mayWaitUnseen(Call call) {
         boolean expectsThrow = call.site.name.contains("Throw") && call.thrown == null && !call.ranTestCode;
@@ -63,7 +73,8 @@ final class Oracles {
 
     private static int inside(Call call, Object operand, boolean reflects) {
         Shadow shadow = call.frame.findShadow(operand);
-        return shadow == null ? Labels.EMPTY : reflects ? Walk.everything(shadow) : Walk.nested(shadow);
+        boolean countsItems = shadow != null && call.site.has(Role.TOTAL) && shadow.backing != null && shadow.backing.nature.isContainer();
+        return shadow == null ? Labels.EMPTY : countsItems ? shadow.contents() : reflects ? Walk.everything(shadow) : Walk.nested(shadow);
     }
 
     private static boolean isMessage(Call call, int index) {

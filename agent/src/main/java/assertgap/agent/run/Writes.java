@@ -16,6 +16,9 @@ final class Writes {
     /** How far back among an object's records to look for one to reuse. */
     private static final int MAX_SEARCH = 24;
 
+    /** A statement that puts more keys than this fills a table, and no record. */
+    private static final int MAX_KEYS = 8;
+
     private Writes() {}
 
     /** A field got a new value. */
@@ -24,16 +27,54 @@ final class Writes {
         if (last != null && isBodyRunning(frame)) {
             last.overwritten = true;
         }
-        Site site = assignment(frame, access, slot);
+        Site own = assignment(frame, access, slot);
+        Site caller = callerOfSetter(frame, slot);
+        Site site = caller == null ? own : caller;
+        // Without the setter's own statement, the caller's would do nothing either.
+        int inSetter = caller == null || own == null ? Labels.EMPTY : own.label;
+        if (inSetter != Labels.EMPTY) {
+            frame.run.hit(own.point);
+        }
         Write write = site == null ? null : record(frame, site, slot.object, false);
         slot.write = write;
         if (write == null) {
-            return site == null ? Labels.EMPTY : site.label;
+            return site == null ? Labels.EMPTY : Labels.union(site.label, inSetter);
         }
         write.slot = slot;
         write.value = label;
         write.text = value instanceof String ? (String) value : null;
+        return Labels.union(write.label, inSetter);
+    }
+
+    /** A setter of a library's object was given a value with this label, and this shadow if it has one. */
+    static int property(Frame frame, SiteCache sites, Shadow object, String name, int value, Shadow link) {
+        Line line = frame.method.isTest ? null : frame.statement();
+        if (line == null) {
+            return Labels.EMPTY;
+        }
+        Site site = sites.get(line, Site.Kind.PROPERTY, object.type.getName() + '#' + name);
+        for (Write earlier = object.lastWrite; earlier != null; earlier = earlier.previous) {
+            earlier.overwritten |= earlier.site.member.equals(site.member);
+        }
+        Write write = record(frame, site, object, false);
+        if (write == null) {
+            return site.label;
+        }
+        write.value = value;
+        write.link = link;
         return write.label;
+    }
+
+    /** An entry went into a map that no field holds. A key that production code chose makes it a property. */
+    static int put(Call call, Shadow map) {
+        SiteCache sites = call.site.sites;
+        boolean isNamed = call.arguments[0] instanceof String && !Labels.holdsByValue(call.labels[0], Atoms.INPUT);
+        if (isNamed && sites.nth(MAX_KEYS) == null) {
+            int value = call.arguments[1] == null ? Labels.EMPTY : call.labels[1];
+            return property(call.frame, sites, map, (String) call.arguments[0], value, null);
+        }
+        Line line = call.frame.method.isTest ? null : call.frame.statement();
+        return line == null ? Labels.EMPTY : sites.get(line, Site.Kind.PROPERTY, "java.util.Map#").label;
     }
 
     /** A field got the value that it had. That is of interest only when the test passed it to a setter. */
@@ -114,6 +155,19 @@ final class Writes {
 
     private static Site assignment(Frame frame, FieldAccess access, Slot slot) {
         return site(frame, access.sites, Site.Kind.ASSIGNMENT, slot);
+    }
+
+    /** Null unless production code has called a plain setter, of its own or of a generated class. */
+    private static Site callerOfSetter(Frame frame, Slot slot) {
+        boolean isCalled = frame.method.isPlainSetter && frame.entry == Frame.Entry.DIRECT && !frame.method.isConstructor;
+        Line line = isCalled && !frame.method.isTest && !frame.parent.method.isTest ? frame.parent.statement() : null;
+        if (line == null) {
+            return null;
+        }
+        SiteCache sites = frame.parent.call.site.sites;
+        return slot.field.isState
+                ? sites.get(line, Site.Kind.ASSIGNMENT, slot.field.name)
+                : sites.get(line, Site.Kind.PROPERTY, frame.method.owner.name.replace('/', '.') + '#' + slot.field.simpleName());
     }
 
     private static Site site(Frame frame, SiteCache sites, Site.Kind kind, Slot slot) {
