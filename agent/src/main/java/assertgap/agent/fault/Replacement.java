@@ -9,7 +9,9 @@ import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.InsnNode;
+import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LdcInsnNode;
+import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 
 /** A constant that a fault puts in a value's place. */
@@ -63,7 +65,10 @@ final class Replacement {
     /** Whether the instructions just before this one, with no way in between, push the same constant. */
     boolean precedes(AbstractInsnNode instruction) {
         for (int index = code.length - 1; index >= 0; index--) {
-            instruction = instruction.getPrevious();
+            // Only a frame marks a way in.
+            do {
+                instruction = instruction.getPrevious();
+            } while (instruction instanceof LabelNode || instruction instanceof LineNumberNode);
             if (instruction == null || !isSame(instruction, code[index])) {
                 return false;
             }
