@@ -22,6 +22,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.zip.CRC32;
 
 /** Records how the build started this JVM, so that workers can start alike. {@code src/trace/launch.rs} reads it. */
 public final class Launch implements ClassFileTransformer, Boundaries.Listener {
@@ -116,13 +117,27 @@ public final class Launch implements ClassFileTransformer, Boundaries.Listener {
         json.strings("options", ManagementFactory.getRuntimeMXBean().getInputArguments());
         json.strings("class_path", classPath).strings("frameworks", frameworks).strings("tests", tests);
         addPairs(json, "properties", changedProperties());
-        addPairs(json, "environment", System.getenv());
         try {
+            addPairs(json, "environment", environment(folder.resolveSibling("inherited")));
             // Only its owner can read such a file, and an environment holds secrets.
             Files.write(Files.createTempFile(folder, "jvm", ".launch"), json.close().toString().getBytes(StandardCharsets.UTF_8));
         } catch (IOException cause) {
             System.err.println("assertgap: cannot record how this JVM started: " + cause);
         }
+    }
+
+    /** A plugin's records stay in the build's output, which CI often uploads. So it lists the variables to leave out. */
+    private static Map<String, String> environment(Path inherited) throws IOException {
+        Map<String, String> environment = new TreeMap<>(System.getenv());
+        if (Files.exists(inherited)) {
+            Set<String> marks = new TreeSet<>(Files.readAllLines(inherited));
+            environment.entrySet().removeIf(variable -> {
+                CRC32 sum = new CRC32();
+                sum.update(variable.getValue().getBytes(StandardCharsets.UTF_8));
+                return marks.contains(variable.getKey() + "=" + (sum.getValue() & 0xffff));
+            });
+        }
+        return environment;
     }
 
     private static boolean isFramework(String className) {
