@@ -18,11 +18,14 @@ use crate::trace::launch::Launch;
 use crate::trace::record;
 
 /// A worker runs each test too few times to gain from C2, and its classes passed the verifier in the build.
-const QUICK: [&str; 4] = [
+const QUICK: [&str; 6] = [
     "-XX:+IgnoreUnrecognizedVMOptions",
     "-XX:TieredStopAtLevel=1",
+    "-XX:-BytecodeVerificationRemote",
     "-XX:-DontCompileHugeMethods",
     "-XX:-HeapDumpOnOutOfMemoryError",
+    // Mockito would otherwise start another JVM, to attach its agent to this one.
+    "-Djdk.attach.allowAttachSelf=true",
 ];
 
 /// The JVM counts what these held among its options, and they may name the build's agent.

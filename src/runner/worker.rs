@@ -108,8 +108,8 @@ impl<'a> Worker<'a> {
 
     fn reply(&mut self, command: &str, request: &Request) -> Result<Reply> {
         let reply = self.request(command, request, 1)?.unwrap_or_else(|end| Reply { end, ..Reply::default() });
-        // Any class that was being loaded then is broken for good, and a thread may still be stuck.
-        if matches!(reply.end, End::OutOfMemory | End::OutOfTime) {
+        // Any class that was being loaded then is broken for good.
+        if reply.end == End::OutOfMemory {
             self.restart();
         }
         Ok(reply)

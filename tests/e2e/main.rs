@@ -3,7 +3,7 @@
 mod adopt {
     mod baseline;
     #[allow(dead_code)]
-    mod shop;
+    pub mod shop;
 }
 mod agent;
 mod differential;

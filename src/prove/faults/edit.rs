@@ -37,7 +37,9 @@ impl Editor<'_> {
             Form::Call(statement) => vec![self.call(statement)],
             Form::Write(statement) => vec![self.write(statement)],
             Form::Return(value) => {
-                let constants = (0..).zip(self.site.text.split('|')).filter(|(_, constant)| !constant.is_empty() && *constant != self.source(value));
+                let constants = (0..)
+                    .zip(self.site.text.split('|'))
+                    .filter(|(_, constant)| !constant.is_empty() && *constant != self.source(value));
                 constants.map(|(variant, constant)| self.result(value, variant, constant)).collect()
             }
             Form::Math(operator) => vec![self.arithmetic(operator)],

@@ -1,6 +1,6 @@
 //! Shares jobs out among workers, one on each core.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc;
 use std::thread;
 
@@ -15,21 +15,25 @@ pub fn share<'w, 'r, Job: Sync, State, Done: Send>(
     work: impl Fn(&mut State, &Job) -> Result<Done> + Sync,
     mut report: impl FnMut(&Job, Done) -> Result<()>,
 ) -> Result<()> {
-    let (next, (sender, results)) = (AtomicUsize::new(0), mpsc::channel());
+    let is_taken: Vec<AtomicBool> = jobs.iter().map(|_| AtomicBool::new(false)).collect();
+    let (count, (sender, results)) = (workers.len().min(jobs.len()), mpsc::channel());
     thread::scope(|scope| {
-        for worker in workers.iter_mut().take(jobs.len()) {
-            let (sender, next, start, work) = (sender.clone(), &next, &start, &work);
+        for (number, worker) in workers.iter_mut().take(count).enumerate() {
+            let (sender, is_taken, start, work) = (sender.clone(), &is_taken, &start, &work);
             scope.spawn(move || {
-                let mut state = start(worker);
-                while let Some(job) = jobs.get(next.fetch_add(1, Ordering::Relaxed)) {
-                    // Nobody listens after an error.
-                    let _ = sender.send(work(&mut state, job).map(|done| (job, done)));
+                // Neighbouring jobs run the same tests, which only one worker then has to warm up.
+                let (mut state, first) = (start(worker), number * jobs.len() / count);
+                for index in (first..jobs.len()).chain((0..first).rev()) {
+                    if !is_taken[index].swap(true, Ordering::Relaxed) {
+                        // Nobody listens after an error.
+                        let _ = sender.send(work(&mut state, &jobs[index]).map(|done| (&jobs[index], done)));
+                    }
                 }
             });
         }
         drop(sender);
         let outcome = results.into_iter().try_for_each(|result| result.and_then(|(job, done)| report(job, done)));
-        next.store(jobs.len(), Ordering::Relaxed);
+        is_taken.iter().for_each(|job| job.store(true, Ordering::Relaxed));
         outcome
     })
 }

@@ -6,7 +6,6 @@ mod suite;
 mod survey;
 mod witness;
 
-use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use roaring::RoaringBitmap;
@@ -149,8 +148,7 @@ impl Trial<'_> {
     ) -> Result<Vec<Exposure>> {
         let is_wanted =
             |&class: &usize| suite.classes[class].tests.iter().any(|&it| wanted.contains(suite.tests[it].traced));
-        let mut classes: Vec<usize> = (0..suite.classes.len()).filter(is_wanted).collect();
-        classes.sort_by_key(|&class| Reverse(suite.cost(&suite.classes[class].tests).nanos));
+        let classes: Vec<usize> = (0..suite.classes.len()).filter(is_wanted).collect();
         let mut surveys = Vec::new();
         let report = |_: &usize, survey| {
             surveys.push(survey);

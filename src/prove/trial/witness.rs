@@ -11,7 +11,7 @@ use crate::runner::{Cost, End, Reply, Request, Worker, World};
 /// What a run may cost beyond a multiple of what the real code did. A first try is stopped early, since a second one,
 /// with far more, decides.
 const FIRST_TRY: (u64, Cost) = (4, Cost { nanos: 2_000_000_000, ticks: 200_000, bytes: 64 << 20 });
-const LAST_TRY: (u64, Cost) = (20, Cost { nanos: 8_000_000_000, ticks: 20_000_000, bytes: 512 << 20 });
+const LAST_TRY: (u64, Cost) = (20, Cost { nanos: 8_000_000_000, ticks: 10_000_000, bytes: 256 << 20 });
 
 /// A test must pass this often in a row before its first kill, as far as the time allows.
 const TRUST: (u64, u64) = (5, 20_000_000);

@@ -1,21 +1,15 @@
 //! What a second run repeats, and what a review shows.
 
 use std::fs;
-use std::process::Command;
 
 use super::{Proved, end_of, prove};
-use crate::support::{Run, Scratch};
+use crate::adopt::shop::{committed, git};
+use crate::support::Scratch;
 use crate::trace::assert_refused;
 
 const COUNTER: &str = "src/main/java/shop/Counter.java";
 const RESET_TEST: &str = "src/test/java/shop/ResetTest.java";
 const PROOF: &str = ".assertgap/proof/faults.proof";
-
-fn git(project: &Scratch, arguments: &[&str]) {
-    let mut git = Command::new("git");
-    git.args(["-c", "user.name=test", "-c", "user.email=", "-c", "commit.gpgsign=false"]);
-    assert_eq!(Run::of(git.args(arguments).current_dir(project.root())).status, 0);
-}
 
 fn edit(project: &Scratch, path: &str, old: &str, new: &str) {
     project.write(path, project.read(path).replace(old, new));
@@ -51,13 +45,9 @@ fn shards_merge_and_only_what_an_edit_could_change_is_tried_again() {
 
 #[test]
 fn a_review_has_the_edited_lines_and_what_a_lost_assertion_killed() {
-    let project = Scratch::corpus("builds/small");
-    project.write(".gitignore", "target\n");
-    for arguments in [&["init"][..], &["add", "."], &["commit", "-m", "Start"]] {
-        git(&project, arguments);
-    }
+    let project = committed(Scratch::corpus("builds/small"));
     edit(&project, COUNTER, "changes++;", "changes += 1;");
-    git(&project, &["add", "."]);
+    git(project.root(), &["add", "."]);
     edit(&project, RESET_TEST, "assertEquals(0, counter.count());", "");
 
     let staged = prove(&project, &["--staged"]);

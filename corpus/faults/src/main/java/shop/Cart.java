@@ -33,6 +33,7 @@ public class Cart {
     }
 
     public boolean has(String item) {
+        scratch++; // arithmetic no-effect, skip no-effect
         return items.contains(item); // return input, return killed
     }
 

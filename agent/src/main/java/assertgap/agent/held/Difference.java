@@ -2,6 +2,7 @@ package assertgap.agent.held;
 
 import assertgap.agent.output.Json;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +28,7 @@ public final class Difference {
         this.actual = actual;
     }
 
-    /** The earliest and nearest first. */
+    /** First those that getters lead to, and of those the earliest and nearest. */
     public static List<Difference> between(Watch real, Watch faulty) {
         List<Difference> found = new ArrayList<>();
         for (Map.Entry<Long, Snapshot> entry : real.snapshots.entrySet()) {
@@ -43,6 +44,7 @@ public final class Difference {
                 }
             }
         }
+        found.sort(Comparator.comparing(difference -> difference.value.isHidden));
         return found;
     }
 

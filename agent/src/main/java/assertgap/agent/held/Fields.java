@@ -24,6 +24,7 @@ public final class Fields {
     private static final Map<String, Boolean> IS_TEST = new ConcurrentHashMap<>();
     /** By name alone, since an instruction may name a field by a subclass. */
     private static final Set<String> QUERIED = ConcurrentHashMap.newKeySet();
+    private static final Set<String> RETURNED = ConcurrentHashMap.newKeySet();
     private static final ClassValue<List<Field>> DECLARED = new ClassValue<List<Field>>() {
         @Override
         protected List<Field> computeValue(Class<?> type) {
@@ -37,12 +38,19 @@ public final class Fields {
         IS_TEST.put(type.name.replace('/', '.'), isTest);
         for (MethodNode method : type.methods) {
             Set<String> read = new HashSet<>();
+            Set<String> written = new HashSet<>();
             for (AbstractInsnNode instruction : method.instructions) {
-                int opcode = instruction.getOpcode();
-                if (opcode == GETFIELD || opcode == GETSTATIC) {
-                    read.add(((FieldInsnNode) instruction).name);
+                if (instruction instanceof FieldInsnNode) {
+                    String name = ((FieldInsnNode) instruction).name;
+                    int next = instruction.getNext().getOpcode();
+                    (instruction.getOpcode() == GETFIELD || instruction.getOpcode() == GETSTATIC ? read : written).add(name);
+                    if (next >= IRETURN && next <= ARETURN) {
+                        RETURNED.add(name);
+                    }
                 }
             }
+            // A method that updates a field is no query of it.
+            read.removeAll(written);
             if (isTest || !method.desc.endsWith(")V")) {
                 QUERIED.addAll(read);
             }
@@ -53,13 +61,18 @@ public final class Fields {
         return IS_TEST.containsKey(type.getName());
     }
 
+    /** Whether a test can read it, or get it from a getter. */
+    static boolean isPlain(Field field) {
+        boolean isProduction = Boolean.FALSE.equals(IS_TEST.get(field.getDeclaringClass().getName()));
+        return !isProduction || Modifier.isPublic(field.getModifiers()) || RETURNED.contains(field.getName());
+    }
+
     /** Inherited ones too. */
     static List<Field> of(Class<?> type, boolean statics) {
         List<Field> fields = new ArrayList<>();
         for (Class<?> owner = type; owner != null && owner.getClassLoader() != null; owner = owner.getSuperclass()) {
-            Boolean isTest = IS_TEST.get(owner.getName());
             for (Field field : DECLARED.get(owner)) {
-                boolean isShown = isTest == null || isTest || Modifier.isPublic(field.getModifiers()) || QUERIED.contains(field.getName());
+                boolean isShown = isPlain(field) || QUERIED.contains(field.getName());
                 if (isShown && Modifier.isStatic(field.getModifiers()) == statics) {
                     fields.add(field);
                 }

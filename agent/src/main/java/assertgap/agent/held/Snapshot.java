@@ -54,9 +54,11 @@ final class Snapshot {
         String key;
         /** For a reader. */
         String way;
-        /** The last field of the project's on the way, or null. */
+        /** The last field on the way, or null. */
         String field;
         String text;
+        /** A field on the way has no getter. */
+        boolean isHidden;
         int depth;
         Object unopened;
     }
@@ -97,14 +99,15 @@ final class Snapshot {
         return values.size() < MOST_VALUES;
     }
 
-    private void add(Value parent, String key, String step, String field, Object object) {
+    private void add(Value parent, String key, String step, Field field, Object object) {
         if (!isWhole()) {
             return;
         }
         Value value = new Value();
         value.key = parent.key + "/" + key;
         value.way = parent.way + step;
-        value.field = field == null ? parent.field : field;
+        value.field = field == null ? parent.field : field.getDeclaringClass().getName() + "." + field.getName();
+        value.isHidden = parent.isHidden || field != null && !Fields.isPlain(field);
         value.depth = parent.depth + 1;
         value.text = literal(object);
         if (value.text == null) {
@@ -177,7 +180,7 @@ final class Snapshot {
         for (Field field : fields) {
             String name = field.getDeclaringClass().getName() + "." + field.getName();
             try {
-                add(parent, name, prefix + field.getName(), prefix.isEmpty() ? null : name, field.get(owner));
+                add(parent, name, prefix + field.getName(), prefix.isEmpty() ? null : field, field.get(owner));
             } catch (IllegalAccessException closed) {
                 throw new IllegalStateException(closed);
             }
