@@ -49,6 +49,9 @@ impl Job<'_> {
                 if launches.serve(&trace)
                     && (self.command.is_empty() || launches.command == Some(build.command_line())) =>
             {
+                if let Some(other) = launches.command.filter(|other| *other != build.command_line()) {
+                    watcher(Progress::Stage(&format!("note: only the tests of `{other}` are traced, and tried")));
+                }
                 (trace, launches.all)
             }
             _ => self.trace(&build)?,

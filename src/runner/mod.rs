@@ -18,9 +18,10 @@ use crate::trace::launch::Launch;
 use crate::trace::record;
 
 /// A worker runs each test too few times to gain from C2, and its classes passed the verifier in the build.
-const QUICK: [&str; 6] = [
+const QUICK: [&str; 7] = [
     "-XX:+IgnoreUnrecognizedVMOptions",
     "-XX:TieredStopAtLevel=1",
+    "-XX:+UnlockDiagnosticVMOptions",
     "-XX:-BytecodeVerificationRemote",
     "-XX:-DontCompileHugeMethods",
     "-XX:-HeapDumpOnOutOfMemoryError",

@@ -27,6 +27,9 @@ pub struct Planned {
 pub fn find(source: &Source, mut sites: Vec<Site>) -> Result<Vec<Planned>, String> {
     let unit = syntax::lower(&source.text)?;
     let spots = spots::of(&unit, &source.text);
+    if sites.is_empty() && spots.iter().any(|spot| matches!(spot.form, Form::Return(_)) && !spot.is_in_lambda) {
+        return Err("the build made no class of it that has line numbers".to_owned());
+    }
     // Class files list lambdas in any order, but number them as they come.
     sites.sort_by_key(|site| {
         site.method.strip_prefix("lambda$").and_then(|it| it.rsplit('$').next()?.parse::<u32>().ok())

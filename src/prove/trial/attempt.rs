@@ -12,6 +12,8 @@ use crate::runner::{End, World};
 
 /// How many tests are searched for a value that went wrong.
 const MOST_COMPARED: usize = 12;
+/// No more are, once those so far take this long together.
+const COMPARED_NANOS: u64 = 2_000_000_000;
 /// Tests this quick share a run with any other.
 const QUICK_NANOS: u64 = 2_000_000;
 
@@ -58,12 +60,14 @@ impl Attempt<'_> {
             let size = self.basis.trace.tests[test.traced as usize].covered.len();
             (!meets(index), !test.id.contains(&format!(".{class}Test")), size)
         });
+        let mut spent = 0;
         for test in spread(&findings.infected).filter(|_| self.wants_difference) {
             let statics = if consumers.contains(&test) { Statics::Fresh } else { Statics::Warm };
             let setting = suite.tests[test].standing().setting(statics);
             if let Some((_, world)) = setting.filter(|&(_, world)| world != World::Jvm) {
                 findings.difference = witness.compare(test, self.id, &self.fault.class, world)?;
-                if findings.difference.is_some() {
+                spent += if world == World::Warm { suite.tests[test].nanos } else { suite.cost(&[test]).nanos };
+                if findings.difference.is_some() || spent > COMPARED_NANOS {
                     break;
                 }
             }
@@ -94,8 +98,9 @@ impl Attempt<'_> {
             let (test, traced) = (&suite.tests[index], &self.basis.trace.tests[suite.tests[index].traced as usize]);
             let lacks = |lines: &roaring::RoaringBitmap| line.is_none_or(|line| !lines.contains(line));
             let odds = [&traced.reached, &traced.checked, &traced.noticed].map(lacks).iter().filter(|it| **it).count();
+            let nanos = if statics == Statics::Warm { test.nanos } else { suite.cost(&[index]).nanos };
             let is_remote = !self.exposure.covering.contains(&index);
-            (Some(test.id) != self.last_killer, is_remote, (test.nanos + QUICK_NANOS / 4) << (2 * odds))
+            (Some(test.id) != self.last_killer, is_remote, (nanos + QUICK_NANOS / 4) << (2 * odds))
         });
         let joint: BTreeSet<usize> = tests.iter().map(|&test| suite.tests[test].class).collect();
         let (mut size, mut entered, mut was_infected) = (1, None, false);
