@@ -47,10 +47,7 @@ type Candidate = (MethodId, Option<Dormancy>);
 pub fn find(program: &Program<'_>) -> Vec<TestClass> {
     let may_run_tests = |&class: &ClassId| {
         let decl = &program[class].decl;
-        program[class].role == Role::Test
-            && program[class].is_concrete()
-            && decl.within.is_none()
-            && decl.kind != ClassKind::Enum
+        program[class].role == Role::Test && decl.within.is_none() && decl.kind != ClassKind::Enum
     };
     let classes: Vec<ClassId> = program.class_ids().filter(may_run_tests).collect();
     let (listed, runners) = (junit3::listed(program), Runners::new(program));
@@ -59,17 +56,22 @@ pub fn find(program: &Program<'_>) -> Vec<TestClass> {
 
 /// An inner class runs once inside each concrete class that inherits it.
 fn test_classes(program: &Program<'_>, class: ClassId, listed: &Listed, runners: &Runners) -> Vec<TestClass> {
+    let unreached = |methods: Vec<Candidate>| {
+        (!methods.is_empty()).then(|| test_class(program, class, vec![class], &methods)).into_iter().collect()
+    };
+    if !program[class].is_concrete() {
+        return unreached(runners.without_heir(class).into_iter().map(|it| (it, Some(Dormancy::NoHeir))).collect());
+    }
     let running = test_methods(program, class, listed);
     let passed_over = runners.passed_over(class, &running).into_iter().map(|(method, cause)| (method, Some(cause)));
     let methods: Vec<Candidate> = running.iter().map(|&method| (method, None)).chain(passed_over).collect();
     let chains = if methods.is_empty() { return Vec::new() } else { instance_chains(program, class) };
     if chains.is_empty() {
-        let unreached = |&method: &MethodId| Some((method, Some(runners.unmarked_inner(class, method)?)));
-        let methods: Vec<Candidate> = running.iter().filter_map(unreached).collect();
-        return (!methods.is_empty()).then(|| test_class(program, class, vec![class], &methods)).into_iter().collect();
+        let with_cause = |&method: &MethodId| Some((method, Some(runners.unmarked_inner(class, method)?)));
+        return unreached(running.iter().filter_map(with_cause).collect());
     }
     let of_chain = |instances: Vec<ClassId>| {
-        let obstacles = runners.obstacles(instances[0], &running);
+        let obstacles = runners.obstacles(&instances, &running);
         let with_obstacle =
             |(index, &(method, cause)): (usize, &Candidate)| (method, cause.or_else(|| obstacles[index]));
         test_class(program, class, instances, &methods.iter().enumerate().map(with_obstacle).collect::<Vec<_>>())

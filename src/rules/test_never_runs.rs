@@ -16,8 +16,9 @@ pub fn check(judge: Judge<'_>, scope: Scope) -> Option<Finding> {
     }
     let outermost = || program.enclosing(case.class).find(|&class| !program[class].is_inner()).unwrap_or(case.class);
     let class = match cause {
-        Dormancy::NotNested(class) => Some(class),
-        Dormancy::StaticNested | Dormancy::ClassName => Some(outermost()),
+        Dormancy::NotNested(class) | Dormancy::PrivateClass(class) => Some(class),
+        Dormancy::NoHeir => Some(case.class),
+        Dormancy::StaticNested | Dormancy::ClassName | Dormancy::NotPublic => Some(outermost()),
         Dormancy::NoVintage | Dormancy::NoTestNgEngine | Dormancy::NoPlatform => Some(outermost()),
         _ => None,
     };
@@ -46,6 +47,8 @@ fn may_be_meant(judge: Judge<'_>, cause: Dormancy) -> bool {
             let is_named_so = has_display_name || ["test", "should"].iter().any(|start| method.name.starts_with(start));
             before.contains("@Test") || !is_named_so
         }
+        // Another project may extend it.
+        Dormancy::NoHeir => true,
         _ => false,
     }
 }
@@ -55,6 +58,14 @@ fn texts(cause: Dormancy) -> [&'static str; 2] {
     match cause {
         Dormancy::NotNested(_) => {
             ["it is an inner class without `@Nested`", "add JUnit Jupiter's `@Nested` to the class"]
+        }
+        Dormancy::PrivateClass(_) => ["JUnit passes over a private class", "remove `private`"],
+        Dormancy::NotPublic => [
+            "the engine for JUnit 3 and 4 passes over a class that is not public",
+            "make the class and its tests public, or use `org.junit.jupiter.api.Test`",
+        ],
+        Dormancy::NoHeir => {
+            ["it is abstract, and no class that runs inherits from it", "extend it, or remove `abstract`"]
         }
         Dormancy::StaticNested => [
             "Surefire looks for tests in top-level classes only",
@@ -76,9 +87,9 @@ fn texts(cause: Dormancy) -> [&'static str; 2] {
             "the build does not run the JUnit Platform, which Jupiter needs",
             "use Surefire 2.22 or later, or add `useJUnitPlatform()` to Gradle's test task",
         ],
-        Dormancy::Private => ["JUnit passes over a private method", "remove `private`"],
+        Dormancy::Private => ["its framework passes over a private method", "remove `private`"],
         Dormancy::Static => ["JUnit passes over a static method", "remove `static`"],
-        Dormancy::ReturnsValue => ["JUnit passes over a method that returns a value", "make it `void`"],
+        Dormancy::ReturnsValue => ["its framework passes over a method that returns a value", "make it `void`"],
         Dormancy::LostAnnotation => {
             ["it overrides a test without its annotation, so neither version runs", "repeat `@Test` on the override"]
         }

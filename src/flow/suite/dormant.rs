@@ -4,9 +4,9 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use super::junit3::is_test_case;
+use super::junit3::extends_test_case;
 use crate::flow::claims::asserts;
-use crate::library::{Kind, Mark};
+use crate::library::Mark;
 use crate::project::{Role, Selection, Source};
 use crate::resolve::{ClassId, MethodId, Program};
 use crate::syntax::{Annotation, MethodKind, Name, TypeName, Visibility};
@@ -16,7 +16,11 @@ use crate::syntax::{Annotation, MethodKind, Name, TypeName, Visibility};
 pub enum Dormancy {
     /// Holds the inner class that lacks `@Nested`.
     NotNested(ClassId),
+    /// Holds the class with `@Nested` that is private.
+    PrivateClass(ClassId),
     StaticNested,
+    NotPublic,
+    NoHeir,
     ClassName,
     NoVintage,
     NoTestNgEngine,
@@ -49,9 +53,12 @@ impl<'r> Runners<'r> {
         Self { program, selections, has_scanner: OnceLock::new() }
     }
 
-    /// Why the build never gets to each of these tests. `top` is the outermost class that is instantiated for them.
-    pub fn obstacles(&self, top: ClassId, tests: &[MethodId]) -> Vec<Option<Dormancy>> {
-        let obstacles: Vec<_> = tests.iter().map(|&test| self.obstacle(top, test)).collect();
+    /// Why the build never gets to each of these tests. `instances` are made for them, outermost first.
+    pub fn obstacles(&self, instances: &[ClassId], tests: &[MethodId]) -> Vec<Option<Dormancy>> {
+        let (program, top) = (self.program, instances[0]);
+        let is_private = |&&class: &&ClassId| program[class].decl.modifiers.visibility == Visibility::Private;
+        let hidden = instances[1..].iter().find(is_private).map(|&class| Dormancy::PrivateClass(class));
+        let obstacles: Vec<_> = tests.iter().map(|&test| hidden.or_else(|| self.obstacle(top, test))).collect();
         if obstacles.iter().any(Option::is_some) && self.is_chosen(top) { vec![None; tests.len()] } else { obstacles }
     }
 
@@ -61,8 +68,10 @@ impl<'r> Runners<'r> {
         let by_engine = match () {
             _ if is_jupiter => selection.lacks_platform.then_some(Dormancy::NoPlatform),
             _ if is_from(program, method, "org.testng.") => selection.lacks_testng.then_some(Dormancy::NoTestNgEngine),
-            _ if program.method_has_mark(method, Mark::InheritedTest) || is_test_case(program, top) => {
-                selection.lacks_vintage.then_some(Dormancy::NoVintage)
+            _ if program.method_has_mark(method, Mark::InheritedTest) || extends_test_case(program, top) => {
+                let is_hidden = selection.has_vintage && program[top].decl.modifiers.visibility != Visibility::Public;
+                let is_hidden = is_hidden && program[top].outer.is_none() && program[top].descendants.len() == 1;
+                selection.lacks_vintage.then_some(Dormancy::NoVintage).or(is_hidden.then_some(Dormancy::NotPublic))
             }
             _ => None,
         };
@@ -91,6 +100,23 @@ impl<'r> Runners<'r> {
             is_from(program, method, "org.junit.") && !program.enclosing(class).any(|class| has_runner(program, class));
         (is_plain && is_junit && program[unmarked].descendants.len() == 1 && !self.is_chosen(unmarked))
             .then_some(Dormancy::NotNested(unmarked))
+    }
+
+    /// The tests that an abstract class declares, if no class that can be made inherits them.
+    pub fn without_heir(&self, class: ClassId) -> Vec<MethodId> {
+        let (program, name) = (self.program, self.program[class].decl.name);
+        if program[class].descendants.iter().any(|&heir| program[heir].is_concrete()) || self.selection(class).is_none()
+        {
+            return Vec::new();
+        }
+        let is_test = |&method: &MethodId| {
+            [Mark::Test, Mark::InheritedTest].into_iter().any(|mark| program.method_has_mark(method, mark))
+                && program[method].decl.body().is_some()
+        };
+        let tests: Vec<MethodId> = program[class].methods.iter().copied().filter(is_test).collect();
+        // A file that is not Java, or does not parse, may hold an heir.
+        let is_named_elsewhere = || sources_with(program, &name).any(|source| program.file(&source.path).is_none());
+        if tests.is_empty() || is_named_elsewhere() { Vec::new() } else { tests }
     }
 
     /// The methods of a class that look like tests, and that its framework passes over. `running` are those it takes.
@@ -131,17 +157,18 @@ fn slip(program: &Program<'_>, class: ClassId, method: MethodId, running: &[Meth
     if decl.kind != MethodKind::Method || decl.is_generated {
         return None;
     }
-    if is_from(program, method, "org.junit.jupiter.") && program.method_has_mark(method, Mark::Test) {
+    if program.method_has_mark(method, Mark::Test) {
+        let is_jupiter = is_from(program, method, "org.junit.jupiter.");
         let slips = [
             (decl.modifiers.visibility == Visibility::Private, Dormancy::Private),
-            (decl.modifiers.is_static, Dormancy::Static),
+            (decl.modifiers.is_static && is_jupiter, Dormancy::Static),
             (!decl.returns_nothing(), Dormancy::ReturnsValue),
         ];
-        return slips.into_iter().find(|&(holds, _)| holds).map(|(_, cause)| cause);
+        let cause = slips.into_iter().find(|&(holds, _)| holds).map(|(_, cause)| cause);
+        return cause.filter(|_| is_jupiter || is_from(program, method, "org.testng."));
     }
     if program.method_has_mark(method, Mark::InheritedTest) {
-        let mut bases = program[class].library_supertypes.iter();
-        return bases.any(|base| program.library.kind(base) == Some(Kind::TestCase)).then_some(Dormancy::InTestCase);
+        return extends_test_case(program, class).then_some(Dormancy::InTestCase);
     }
     let is_bare = decl
         .modifiers

@@ -11,8 +11,12 @@ pub type Listed = FxHashSet<(ClassId, Name)>;
 
 pub fn is_test_case(program: &Program<'_>, class: ClassId) -> bool {
     let mut bases = program[class].library_supertypes.iter();
-    bases.clone().any(|base| program.library.kind(base) == Some(Kind::TestCase))
+    extends_test_case(program, class)
         || bases.any(|base| may_be_test_case(program, base)) && !has_annotated_tests(program, class)
+}
+
+pub fn extends_test_case(program: &Program<'_>, class: ClassId) -> bool {
+    program[class].library_supertypes.iter().any(|base| program.library.kind(base) == Some(Kind::TestCase))
 }
 
 /// A base class from a jar, such as `XMLTestCase`, or from a file that cannot be read, hides its own supertypes.

@@ -16,6 +16,8 @@ const OTHER_ENGINES: [&str; 2] = ["junit-vintage-engine", "testng-engine"];
 pub struct Selection {
     /// The build runs the JUnit Platform with no engine for JUnit 3 and 4.
     pub lacks_vintage: bool,
+    /// The build runs JUnit 3 and 4 through the JUnit Platform.
+    pub has_vintage: bool,
     /// The build runs the JUnit Platform with no engine for TestNG.
     pub lacks_testng: bool,
     /// The build runs JUnit 4, and not the JUnit Platform.

@@ -17,6 +17,9 @@ const MIN_LIKENESS_IN_PLACE: f32 = 0.4;
 /// The annotations whose values are the rows of a parameterized test.
 const ROW_SOURCES: [&str; 2] = ["CsvSource", "ValueSource"];
 
+/// Tells whether an old method became a new one.
+type Sign<'f> = &'f dyn Fn(&Version, &Version) -> bool;
+
 pub struct Side<'s> {
     analysis: &'s Analysis<'s>,
     pub versions: Vec<Version<'s>>,
@@ -181,7 +184,7 @@ pub fn pair<'s>(
     let is_namesake = |one: &Version, other: &Version| one.name == other.name && is_in_same_file(one, other);
     let is_in_same_class =
         |one: &Version, other: &Version| is_namesake(one, other) && old.class_name(one) == new.class_name(other);
-    let sure_signs: [&dyn Fn(&Version, &Version) -> bool; 4] = [
+    let sure_signs: [Sign; 4] = [
         &|one, other| is_in_same_class(one, other) && one.code == other.code,
         &|one, other| one.code == other.code && (one.name == other.name || is_in_same_file(one, other)),
         &is_in_same_class,

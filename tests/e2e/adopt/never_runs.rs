@@ -58,6 +58,7 @@ fn what_the_framework_passes_over_is_named_and_what_is_meant_is_not() {
         void testPaused…
         class Inner { @5 void inner… @Nested class Deep { @5 void deep… } }
         class Base { @5 void inherited… } @Nested class Heir extends Base {}
+        @Nested private class Shut { @5 void shut… } abstract static class Unused { @5 void orphaned… }
         @com.example.Context class Marked { @5 void marked… }";
     with_class(&scratch, "SlipsTest", &format!("class SlipsTest extends Contract {{ {members} }}"));
     with_class(
@@ -65,11 +66,11 @@ fn what_the_framework_passes_over_is_named_and_what_is_meant_is_not() {
         "OldTest",
         "public class OldTest extends junit.framework.TestCase { @4 void misnamed… @4 void testNamed… }",
     );
-    let sure = ["deep", "hidden", "inner", "lost", "misnamed", "shared", "testForgotten", "valued"];
+    let sure = ["deep", "hidden", "inner", "lost", "misnamed", "shared", "shut", "testForgotten", "valued"];
     assert_eq!(dormant(&scratch, &[]), sure);
     let mut more = dormant(&scratch, &["--strict"]);
     more.retain(|name| !sure.contains(&name.as_str()));
-    assert_eq!(more, ["oddlyNamed", "testPaused"]);
+    assert_eq!(more, ["oddlyNamed", "orphaned", "testPaused"]);
 }
 
 #[test]
@@ -95,6 +96,9 @@ fn an_engine_is_called_missing_only_where_the_build_files_settle_it() {
     for (text, expected) in poms {
         assert_eq!(dormant(scratch.write("pom.xml", &text), &[]), expected, "{text}");
     }
+    with_class(&scratch, "OldTest", "class OldTest { @4 void four… }");
+    scratch.write("pom.xml", pom("", &[both[0], "org.junit.vintage:junit-vintage-engine"], modern));
+    assert_eq!(dormant(&scratch, &[]), ["four"]);
     std::fs::remove_file(scratch.root().join("pom.xml")).unwrap();
     let plain = "plugins { id 'java' }\ndependencies { testImplementation 'org.junit.jupiter:junit-jupiter:5.11.4' }\n";
     let scripts: [(&str, &[&str]); 5] = [

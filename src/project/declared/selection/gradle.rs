@@ -53,6 +53,7 @@ pub fn selection(project: &Path, scripts: &[String]) -> Selection {
     let words: Vec<&str> = tokens.iter().map(|token| token.text.trim_matches(['"', '\''])).collect();
     let mut plugins = words.windows(2).filter(|pair| ["id", "plugin"].contains(&pair[0])).map(|pair| pair[1]);
     if ["buildSrc", "build-logic"].iter().any(|folder| project.join(folder).exists())
+        || ["settings.gradle", "settings.gradle.kts"].iter().any(|name| includes_a_build(&project.join(name)))
         || words.iter().any(|word| OTHER_WAYS.contains(word))
         || plugins.any(|plugin| !KNOWN_PLUGINS.contains(&plugin))
     {
@@ -69,4 +70,8 @@ pub fn selection(project: &Path, scripts: &[String]) -> Selection {
         lacks_platform: mentions("jupiter") && !mentions("useJUnit"),
         ..Selection::default()
     }
+}
+
+fn includes_a_build(settings: &Path) -> bool {
+    read_text(settings).is_ok_and(|script| script.contains("includeBuild"))
 }

@@ -72,6 +72,7 @@ pub fn selection(poms: &Poms, lineage: &Lineage, described: Option<&Module>) -> 
     let excludes = settings("excludes");
     Some(Selection {
         lacks_vintage: has_only_jupiter,
+        has_vintage: runner.is_some_and(|runner| runner >= (2, 22)) && has(&["junit-vintage-engine"]),
         lacks_testng: has_only_jupiter,
         lacks_platform: runner.is_some_and(|runner| runner < (2, 22)) && has(&["junit"]),
         skips_nested_classes: excludes.is_empty(),
