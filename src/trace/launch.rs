@@ -135,7 +135,8 @@ pub fn load(project: &Project) -> Option<Launches> {
 fn inputs_hash(project: &Project) -> u64 {
     let mut hasher = Xxh3::with_seed(surroundings_hash(project));
     hasher.update(project.root.as_os_str().as_encoded_bytes());
-    for source in &project.sources {
+    // Which generated files are read depends on who ran the build, and their classes count anyway.
+    for source in project.sources.iter().filter(|source| source.role != project::Role::Generated) {
         hasher.update(source.path.as_bytes());
         hasher.update(&source.hash().to_le_bytes());
     }
