@@ -7,6 +7,7 @@ import shutil
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import large_tree
@@ -14,6 +15,7 @@ from commands import DOWNLOADS, MAVEN, REPOSITORY, Command, Usage, Words, build,
 from subjects import POM, SUBJECTS, Subject, dependencies
 
 PMD = ["net.sourceforge.pmd:pmd-cli:7.20.0", "net.sourceforge.pmd:pmd-java:7.20.0"]
+PIT = ["org.pitest:pitest-maven:mutationCoverage", "-Dthreads=2", "-Dmutators=DEFAULTS,EXPERIMENTAL_MEMBER_VARIABLE"]
 MARATHON_ROUNDS = 60_000_000
 
 
@@ -83,6 +85,37 @@ def fix(bench: Bench) -> Iterator[Row]:
         yield bench.beside(subject.name, bench.assertgap(folder, "fix", "--dry-run"), "mvn test", maven_test(folder))
 
 
+def prove(bench: Bench) -> Iterator[Row]:
+    for subject in bench.subjects:
+        folder = subject.traced(bench.tool)
+        again = bench.assertgap(folder, "prove", *subject.mutated_files())
+        first = replace(again, before=partial(shutil.rmtree, folder / ".assertgap", ignore_errors=True))
+        classes = ",".join(f"{subject.package}.{pattern}" for pattern in subject.mutate)
+        pit = Command([*MAVEN, *PIT, f"-DtargetClasses={classes}", f"-DtargetTests={subject.package}.*"], folder)
+        first_usage, again_usage, pit_usage = compare([first, again, pit], bench.runs)
+        yield Row(subject.name, first_usage, "PIT 1.20", pit_usage)
+        yield Row(f"{subject.name}, again", again_usage, "the first run", first_usage)
+
+
+def prove_diff(bench: Bench) -> Iterator[Row]:
+    for subject in bench.subjects:
+        folder = subject.traced(bench.tool)
+        git(folder, "add", "src", "pom.xml")
+        git(folder, "commit", "--allow-empty", "--message=Start")
+        edit = partial(edit_a_method, max(subject.mutated_files(), key=lambda file: file.stat().st_size))
+        ours = replace(bench.assertgap(folder, "prove", "--diff", "HEAD"), before=edit)
+        try:
+            yield bench.beside(subject.name, ours, "mvn test", replace(maven_test(folder), before=edit))
+        finally:
+            git(folder, "checkout", "src")
+
+
+def edit_a_method(file: Path) -> None:
+    """Adds to the file's last `return` line, so that each run has to compile it and to try its faults."""
+    before, word, after = file.read_bytes().rpartition(b"  return ")
+    file.write_bytes(before + word + b"/**/" + after)
+
+
 def large(bench: Bench) -> Iterator[Row]:
     folder = large_tree.folder()
     case, ours = f"{large_tree.lines(folder):,} lines", bench.cold_check(folder, 2)
@@ -126,7 +159,8 @@ def study(bench: Bench) -> Iterator[Row]:
 
 
 BENCHMARKS: dict[str, Callable[[Bench], Iterator[Row]]] = {
-    benchmark.__name__: benchmark for benchmark in [check, trace, marathon, fix, large, cores, staged, reduce, study]
+    benchmark.__name__.replace("_", "-"): benchmark
+    for benchmark in [check, trace, marathon, prove, prove_diff, fix, large, cores, staged, reduce, study]
 }
 
 

@@ -78,6 +78,11 @@ class Subject:
             Command([tool, "trace"], folder).run()
         return folder
 
+    def mutated_files(self) -> list[Path]:
+        package = self.folder() / "src" / "main" / "java" / self.package.replace(".", "/")
+        names = {file: ".".join(file.relative_to(package).with_suffix("").parts) for file in package.rglob("*.java")}
+        return sorted(file for file, name in names.items() if any(fnmatchcase(name, it) for it in self.mutate))
+
     def _pom(self) -> str:
         uses_jupiter = any("jupiter" in library for library in self.test_libraries)
         rest = BUILD.format(
