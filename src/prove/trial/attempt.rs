@@ -14,6 +14,7 @@ use crate::runner::{End, World};
 const MOST_COMPARED: usize = 12;
 /// No more are, once those so far take this long together.
 const COMPARED_NANOS: u64 = 2_000_000_000;
+const LARGEST_BATCH: usize = 256;
 /// Tests this quick share a run with any other.
 const QUICK_NANOS: u64 = 2_000_000;
 
@@ -113,7 +114,7 @@ impl Attempt<'_> {
                 continue;
             };
             let batch = self.next_batch(witness, &mut tests, if is_whole { usize::MAX } else { size }, statics);
-            size = if self.is_full { 1 } else { size * 2 };
+            size = if self.is_full { 1 } else { LARGEST_BATCH.min(size * 2) };
             // Fresh statics serve all the tests of a fault, as they would in the build, unless a test needs its own.
             if entered != Some(world) || standing.is_suspect {
                 witness.enter(world)?;

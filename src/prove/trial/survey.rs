@@ -93,10 +93,11 @@ impl Survey {
         }
         if let [first, second, third] = &self.runs[..] {
             let [first, second, third] = [first, second, third].map(totals);
+            // With random inputs a count may fall by chance, so then only one that falls to nothing tells.
+            let is_steady = second == third;
             for (fault, count) in first {
-                // A test with random inputs differs every time.
-                let later = second.get(&fault);
-                exposures[fault].is_cached |= later.is_none_or(|&later| later < count) && later == third.get(&fault);
+                let later = second.get(&fault).max(third.get(&fault));
+                exposures[fault].is_cached |= later.is_none_or(|&later| is_steady && later < count);
             }
         }
         suite.ids(&unusable)

@@ -138,7 +138,8 @@ impl<'a, 'w> Witness<'a, 'w> {
 
     fn limit(&self, tests: &[usize], world: World, (factor, slack): (u64, Cost)) -> Cost {
         let start = if world == World::Warm { Cost::NONE } else { self.cold_start };
-        (self.suite.cost(tests) + start).times(factor) + slack
+        // Only the time of a cold start varies much.
+        self.suite.cost(tests).times(factor) + Cost { nanos: start.nanos * factor, ..start.times(2) } + slack
     }
 
     fn run(&mut self, tests: &[usize], fault: Option<usize>, limit: Cost) -> Result<Reply> {
