@@ -38,7 +38,7 @@ pub enum Kind {
 
 #[derive(Debug, Clone, Default)]
 pub struct Layout {
-    /// The folders that hold a build file.
+    /// The folders that hold a build file, or that the build describes as modules.
     modules: FxHashSet<String>,
     pub declared: Arc<Declared>,
 }
@@ -70,7 +70,8 @@ fn sounds_like_a_test(path: &str, settings: &Settings) -> bool {
 
 impl Layout {
     pub fn new(declared: Declared, modules: impl IntoIterator<Item = String>) -> Self {
-        Self { modules: modules.into_iter().collect(), declared: Arc::new(declared) }
+        let described = declared.description.modules().map(|(folder, _)| folder.to_owned());
+        Self { modules: modules.into_iter().chain(described).collect(), declared: Arc::new(declared) }
     }
 
     pub fn classify(&self, settings: &Settings, path: String, text: String) -> Option<(Kind, Source)> {

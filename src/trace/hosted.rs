@@ -2,16 +2,17 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
-
-use xxhash_rust::xxh3::Xxh3;
+use std::time::SystemTime;
 
 use super::build::{self, HostedRun, Run};
 use super::record::{self, Recording};
 use super::{class_name, run, store, test_files};
 use crate::error::Result;
-use crate::project::{self, Project, Role};
+use crate::project::{self, Project, Role, Source, digest};
+
+const RAN_WITHOUT_AGENT: &str =
+    "they ran without the agent, as they do when Surefire's `forkCount` is 0 or its `debugForkedProcess` is set";
 
 /// What became of the runs.
 #[derive(Default)]
@@ -33,18 +34,27 @@ pub fn attach(project: &Project, folder: &Path) -> Result<Vec<String>> {
 /// Stores the trace of the runs that this build made or found up to date, and of others since the last edit.
 pub fn collect(project: &Project, of_this_build: &[PathBuf]) -> Result<Collected> {
     let sources = written_sources(project);
-    of_this_build.iter().try_for_each(|folder| HostedRun::at(folder).stamp(sources))?;
-    let described = project.layout.declared.description.modules().flat_map(|(_, module)| module.runs());
-    let mut runs: Vec<_> = described.map(|(folder, reports)| (HostedRun::at(folder), reports)).collect();
-    runs.retain(|(run, _)| run.is_about(sources));
+    let (mut runs, mut collected) = (Vec::new(), Collected::default());
+    for (module, described) in project.layout.declared.description.modules() {
+        for (folder, reports) in described.runs() {
+            let run = HostedRun::at(folder);
+            if !run.is_about(sources) && of_this_build.iter().any(|it| it == folder) {
+                match run.stamped().and_then(|start| edited_since(project, module, start)) {
+                    Some(source) => collected.lacks(reports, &format!("{} was edited during the build", source.path)),
+                    None => run.stamp(sources)?,
+                }
+            }
+            runs.extend(run.is_about(sources).then_some((run, reports)));
+        }
+    }
 
     let files: Vec<_> = runs.iter().flat_map(|(run, _)| run.records()).collect();
-    let (receipt, state) = (store::own_folder(project)?.join("collected"), digest((sources, &files)).to_string());
+    let (receipt, state) = (project.own_folder()?.join("collected"), digest((sources, &files)).to_string());
     let has_trace = !project::files_below(&store::default_folder(project), store::EXTENSION).is_empty();
     if has_trace && !files.is_empty() && project::read_text(&receipt).is_ok_and(|last| last == state) {
-        return Ok(Collected::default());
+        return Ok(collected);
     }
-    let collected = join(project, &runs)?;
+    collected.join(project, &runs)?;
     if let Some(recording) = &collected.recording {
         store::save(&recording.trace, &store::default_folder(project))?;
         project::write_whole(&receipt, state)?;
@@ -52,38 +62,38 @@ pub fn collect(project: &Project, of_this_build: &[PathBuf]) -> Result<Collected
     Ok(collected)
 }
 
-fn join(project: &Project, runs: &[(HostedRun, &Path)]) -> Result<Collected> {
-    let (mut whole, mut reports, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
-    for (run, folder) in runs {
-        let (reported, is_empty) = (run.reports_in(folder), run.records().is_empty());
-        match run.check_whole() {
-            Err(cause) => warnings.push(format!("the trace lacks the tests of {}: {cause}", folder.display())),
-            Ok(()) if is_empty => warnings.extend((!reported.is_empty()).then(|| ran_without_agent(folder))),
-            Ok(()) => {
-                whole.push(run);
-                reports.extend(reported);
+impl Collected {
+    fn join(&mut self, project: &Project, runs: &[(HostedRun, &Path)]) -> Result<()> {
+        let (mut whole, mut reports) = (Vec::new(), Vec::new());
+        for (run, folder) in runs {
+            let reported = run.reports_in(folder);
+            match run.check_whole() {
+                Err(cause) => self.lacks(folder, &cause.message),
+                Ok(()) if !run.records().is_empty() => {
+                    whole.push(run);
+                    reports.extend(reported);
+                }
+                Ok(()) if !reported.is_empty() => self.lacks(folder, RAN_WITHOUT_AGENT),
+                Ok(()) => {}
             }
         }
+        if whole.is_empty() {
+            return Ok(());
+        }
+        let work = build::scratch_folder()?;
+        let all = HostedRun::at(work.path());
+        all.run_empty(project, &record::configuration(project, &all.out())?)?;
+        let test_classes: BTreeSet<String> = test_files(project).map(class_name).collect();
+        let run = Run::of(true, String::new(), all.absorb(&whole)?, reports, &test_classes);
+        if !run.journal.outcomes.is_empty() {
+            self.recording = Some(run::conclude(project, &all.out(), &run, None)?);
+        }
+        Ok(())
     }
-    if whole.is_empty() {
-        return Ok(Collected { recording: None, warnings });
-    }
-    let work = build::scratch_folder()?;
-    let all = HostedRun::at(work.path());
-    all.run_empty(project, &record::configuration(project, &all.out())?)?;
-    let test_classes: BTreeSet<String> = test_files(project).map(class_name).collect();
-    let run = Run::of(true, String::new(), all.absorb(&whole)?, reports, &test_classes);
-    let recording =
-        (!run.journal.outcomes.is_empty()).then(|| run::conclude(project, &all.out(), &run, None)).transpose()?;
-    Ok(Collected { recording, warnings })
-}
 
-fn ran_without_agent(reports: &Path) -> String {
-    format!(
-        "the trace lacks the tests of {}, which ran without the agent. It needs a forked JVM, so `forkCount` must not \
-         be 0, and neither the pom nor the command line may set `debugForkedProcess`",
-        reports.display()
-    )
+    fn lacks(&mut self, reports: &Path, cause: &str) {
+        self.warnings.push(format!("the trace lacks the tests of {}: {cause}", reports.display()));
+    }
 }
 
 /// Changes with what the agent is told, other than the list of sources: the classes under test stand for that.
@@ -108,14 +118,20 @@ pub fn fingerprint_of_findings(project: &Project, further_files: &[PathBuf]) -> 
     digest((sources, skipped, libraries, modules, files.map(version).collect::<Vec<_>>()))
 }
 
-/// Generated sources are left out, as they appear while the build goes on.
 fn written_sources(project: &Project) -> u64 {
-    let written = project.sources.iter().chain(&project.foreign_tests).filter(|source| source.role != Role::Generated);
-    digest(written.map(|source| (&source.path, source.hash())).collect::<Vec<_>>())
+    digest(written(project).map(|source| (&source.path, source.hash())).collect::<Vec<_>>())
 }
 
-fn digest(value: impl Hash) -> u64 {
-    let mut hasher = Xxh3::new();
-    value.hash(&mut hasher);
-    hasher.finish()
+/// Generated sources are left out, as they appear while the build goes on.
+fn written(project: &Project) -> impl Iterator<Item = &Source> {
+    project.sources.iter().chain(&project.foreign_tests).filter(|source| source.role != Role::Generated)
+}
+
+/// Only among the code that the module's tests can load: a formatter may rewrite that of a later module.
+fn edited_since<'p>(project: &'p Project, module: &str, start: SystemTime) -> Option<&'p Source> {
+    let (loaded, since) = (project.layout.declared.description.loaded_by(module), start..SystemTime::now());
+    let edited = |source: &Source| fs::metadata(project.root.join(&source.path)).and_then(|file| file.modified());
+    written(project)
+        .filter(|it| loaded.contains(&it.module.as_str()))
+        .find(|it| edited(it).is_ok_and(|at| since.contains(&at)))
 }

@@ -1,4 +1,4 @@
-//! The tests of packages, hooks, CI files and report formats, with their real consumers. `docs/testing.md` lists the
+//! The tests of packages, plugins, hooks, CI files and report formats, with their real consumers. `docs/testing.md` lists the
 //! other targets.
 
 mod adopt {
@@ -8,6 +8,8 @@ mod adopt {
     mod html;
     mod packages;
     #[allow(dead_code)]
-    mod shop;
+    pub mod shop;
 }
+#[cfg(target_os = "linux")]
+mod plugins;
 mod support;

@@ -23,8 +23,10 @@ impl Declared {
         for &module in &modules {
             let mut add = |used: &Vec<&'m str>| pairs.extend(used.iter().map(|&used| (module, used)));
             if let Some(described) = self.description.module(module) {
-                described.uses().filter_map(|id| ids.get(id)).for_each(add);
-                continue;
+                described.uses().filter_map(|id| ids.get(id)).for_each(&mut add);
+                if described.class_path().is_some() {
+                    continue;
+                }
             }
             self.artifacts_used_by(module).iter().flat_map(|name| matching(&artifacts, name)).for_each(&mut add);
             for folder in folders_up_from(module) {

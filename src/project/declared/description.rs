@@ -49,6 +49,14 @@ impl Description {
         self.modules.get(folder)
     }
 
+    /// The folders of the module and of those on its tests' class path.
+    pub fn loaded_by(&self, folder: &str) -> Vec<&str> {
+        let used: FxHashSet<&str> = self.module(folder).into_iter().flat_map(Module::uses).collect();
+        let is_loaded =
+            |(other, module): &(&str, &Module)| *other == folder || module.id().is_some_and(|id| used.contains(id));
+        self.modules().filter(is_loaded).map(|(folder, _)| folder).collect()
+    }
+
     /// A root whose files git ignores, so that no walk lists them, is one that the build fills.
     pub fn take_unlisted_for_generated(&mut self, project: &Path, listed: &[String]) {
         if self.roots.by_folder.is_empty() {

@@ -58,11 +58,16 @@ impl HostedRun {
 
     /// Notes which sources the records are about.
     pub fn stamp(&self, sources: u64) -> Result<()> {
-        project::write_whole(&self.folder.join("sources"), sources.to_string())
+        project::write_whole(&self.stamp_file(), sources.to_string())
+    }
+
+    /// When the tests started, or when Gradle saw that they need not.
+    pub fn stamped(&self) -> Option<SystemTime> {
+        fs::metadata(self.stamp_file()).and_then(|file| file.modified()).ok()
     }
 
     pub fn is_about(&self, sources: u64) -> bool {
-        project::read_text(&self.folder.join("sources")).is_ok_and(|stamp| stamp == sources.to_string())
+        project::read_text(&self.stamp_file()).is_ok_and(|stamp| stamp == sources.to_string())
     }
 
     /// Fails if a JVM ended before its tests did.
@@ -113,6 +118,10 @@ impl HostedRun {
     /// Gradle shares `out` and the journal through its build cache, so its plugin moves all else that is in `out` here.
     fn private_folder(&self) -> PathBuf {
         self.folder.join("private")
+    }
+
+    fn stamp_file(&self) -> PathBuf {
+        self.folder.join("sources")
     }
 
     fn journal_folder(&self) -> PathBuf {

@@ -67,6 +67,8 @@ final class Attachment implements CommandLineArgumentProvider, Action<Task>, Spe
     @Override
     public boolean isSatisfiedBy(Task test) {
         session.get().runs.add(run.get());
+        // Its time tells the executable which edits came too late for these classes.
+        new File(run.get(), "sources").setLastModified(System.currentTimeMillis());
         return true;
     }
 

@@ -28,11 +28,14 @@ final class Modules {
         Description module = Description.ofModule(project.getBuildTreePath(), project.getProjectDir(), output);
         Set<File> testClasses = new TreeSet<>();
         for (Test test : new ArrayList<>(project.getTasks().withType(Test.class))) {
-            testClasses.addAll(test.getTestClassesDirs().getFiles());
+            if (test.getTestClassesDirs() != null) {
+                testClasses.addAll(test.getTestClassesDirs().getFiles());
+            }
             module.add(describe(test));
         }
         SourceSetContainer sets = project.getExtensions().findByType(SourceSetContainer.class);
-        if (sets == null) {
+        // As in Android, which keeps its sources elsewhere.
+        if (sets == null || sets.findByName(SourceSet.MAIN_SOURCE_SET_NAME) == null) {
             return module;
         }
         Set<String> used = new TreeSet<>();
