@@ -1,9 +1,10 @@
 //! Runs of tests in a build that assertgap did not start. A plugin gives each Maven module or Gradle task a folder.
 
-use std::fs;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::SystemTime;
+use std::{env, fs};
 
 use super::attachment::jvm_options;
 use super::reports::Listing;
@@ -40,6 +41,7 @@ impl HostedRun {
         [self.out(), self.private_folder()]
             .iter()
             .try_for_each(|folder| project::write_whole(&folder.join(ID), &id))?;
+        project::write_whole(&self.folder.join("inherited"), env::vars_os().map(mark).collect::<String>())?;
         project::write_whole(&self.configuration_file(), configuration)?;
         let agent = agent_jar::prebuilt(project)?.ok_or_else(|| Error::new("the build names no agent"))?;
         Ok(jvm_options(&agent, &self.configuration_file(), &self.journal_folder()))
@@ -91,8 +93,7 @@ impl HostedRun {
             link(&journal, &self.journal_folder().join(number.to_string()))?;
         }
         for (index, other) in others.iter().enumerate() {
-            // With the launches of only some JVMs, the tests of the others would seem not to exist.
-            let private = others.iter().all(|other| other.ran_here()).then(|| other.private_folder());
+            let private = other.ran_here().then(|| other.private_folder());
             let files =
                 private.iter().chain([&other.out()]).flat_map(|it| project::files_below(it, "")).collect::<Vec<_>>();
             for file in files.into_iter().filter(|file| !file.ends_with(ID)) {
@@ -131,6 +132,13 @@ impl HostedRun {
     fn configuration_file(&self) -> PathBuf {
         self.folder.join("agent.conf")
     }
+}
+
+/// Enough for `Launch.java` to tell that the build left a variable alone, and too little to give a secret away.
+fn mark((name, value): (OsString, OsString)) -> String {
+    let mut sum = flate2::Crc::new();
+    sum.update(value.as_encoded_bytes());
+    format!("{}={}\n", name.display(), sum.sum() as u16)
 }
 
 fn link(from: &Path, to: &Path) -> Result<()> {

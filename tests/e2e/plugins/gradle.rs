@@ -63,7 +63,7 @@ fn one_daemon_serves_every_case() {
     work_is_avoided_and_the_trace_stays_whole(&build);
     a_new_gap_fails_a_build_that_was_up_to_date(&build);
     the_root_project_may_apply_it(&build);
-    build.machine.assert_built_no_agent();
+    build.machine.assert_built_no_agent_and_kept_no_secret(&build.project);
 }
 
 fn check_fails_on_gaps_in_a_verified_build(build: &Build) {
@@ -79,6 +79,8 @@ fn check_fails_on_gaps_in_a_verified_build(build: &Build) {
 
 fn work_is_avoided_and_the_trace_stays_whole(build: &Build) {
     let project = &build.project;
+    let survivor = format!("{}:11: error: ", absolute(project, "core/spec/shop/Counter.java"));
+    build.run(1, "assertgapProve").has(&survivor).lacks("with the agent");
     build.run(0, "assertgapBaseline assertgapReduce").has(":core:test UP-TO-DATE").has("tier.gradle");
     build.run(0, "check").has("> Task :assertgapCheck\n");
     build.run(0, "check").has("Reusing configuration cache").has(":assertgapCheck UP-TO-DATE").lacks("executed");

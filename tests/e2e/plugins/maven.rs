@@ -49,11 +49,15 @@ fn verify_traces_a_parallel_reactor_and_fails_on_new_gaps() {
     mvn(0, &lenient).has("[WARNING] Too few lines are checked").lacks("Traced tests").has("-Dsurefire.includesFile=");
     assert_whole_coverage(&project.read("target/assertgap-reports/coverage.info"));
 
+    let survivor = format!("[ERROR] {}:[11,", absolute(&project, "core/spec/shop/Counter.java"));
+    mvn(1, "assertgap:prove -Dassertgap.arguments=--no-baseline").has(&survivor).lacks("with the agent");
+    assert!(project.read("target/assertgap-reports/prove.md").contains("Math.max(largest, amount)"));
+
     edit(&project, "core/spec/shop/Counter.java", "private int count;", "private int count; int last;");
     edit(&project, "core/spec/shop/Counter.java", "changes++;", "changes++; last = amount;");
     let log = Log::of(1, &mut machine.maven(maven_4(), &project, "-T2 verify"));
     log.has("Traced tests: 2 passed").has("`Counter.last`").lacks("`Counter.largest`");
-    machine.assert_built_no_agent();
+    machine.assert_built_no_agent_and_kept_no_secret(&project);
 }
 
 #[test]

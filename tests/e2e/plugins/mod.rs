@@ -12,6 +12,7 @@ use crate::adopt::shop::succeed;
 use crate::support::{Run, Scratch, repository};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
+const SECRET: &str = "correct horse battery staple";
 const BRISK_JVM: &str = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
 
 /// A team's repository and home folder, outside the checkout.
@@ -57,12 +58,16 @@ impl Machine {
         let mut command = Command::new(program.as_ref());
         command.env("PATH", env::join_paths(env::split_paths(&path).filter(|it| !has_rust(it))).unwrap());
         command.current_dir(project.root()).env("XDG_CACHE_HOME", self.path("cache"));
-        command.env("MAVEN_OPTS", BRISK_JVM).env("GRADLE_OPTS", BRISK_JVM);
+        command.env("MAVEN_OPTS", BRISK_JVM).env("GRADLE_OPTS", BRISK_JVM).env("DEPLOY_TOKEN", SECRET);
         command
     }
 
-    fn assert_built_no_agent(&self) {
+    fn assert_built_no_agent_and_kept_no_secret(&self, project: &Scratch) {
         assert!(!self.path("cache/assertgap").exists());
+        // Gradle's own folder is Gradle's business.
+        let mut search = Command::new("grep");
+        let run = Run::of(search.args(["-rl", "--exclude-dir=.gradle", SECRET]).arg(project.root()));
+        assert_eq!((run.status, run.stdout.as_str()), (1, ""));
     }
 }
 
