@@ -10,6 +10,13 @@ use crate::support::Scratch;
 
 const MAVEN_4: &str = "4.0.0-rc-5";
 const COUNTER_TEST: &str = "core/src/test/java/shop/CounterTest.java";
+const FAILSAFE_FOR_SUREFIRE: &str = "
+    <plugin><artifactId>maven-surefire-plugin</artifactId><configuration><skip>true</skip></configuration></plugin>
+    <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId><version>3.5.2</version>
+        <configuration><includes><include>**/*Test.java</include></includes></configuration>
+        <executions><execution><goals><goal>integration-test</goal></goals></execution></executions>
+    </plugin>";
 
 impl Machine {
     pub(super) fn maven(&self, program: impl Into<PathBuf>, project: &Scratch, words: &str) -> Command {
@@ -55,6 +62,7 @@ fn verify_traces_a_parallel_reactor_and_fails_on_new_gaps() {
 
     edit(&project, "core/spec/shop/Counter.java", "private int count;", "private int count; int last;");
     edit(&project, "core/spec/shop/Counter.java", "changes++;", "changes++; last = amount;");
+    edit(&project, "till/pom.xml", "<plugins>", &format!("<plugins>{FAILSAFE_FOR_SUREFIRE}"));
     let log = Log::of(1, &mut machine.maven(maven_4(), &project, "-T2 verify"));
     log.has("Traced tests: 2 passed").has("`Counter.last`").lacks("`Counter.largest`");
     machine.assert_built_no_agent_and_kept_no_secret(&project);

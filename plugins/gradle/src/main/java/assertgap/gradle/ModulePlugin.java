@@ -22,7 +22,11 @@ final class ModulePlugin implements Plugin<Project> {
     public void apply(Project project) {
         TaskContainer tasks = project.getTasks();
         TaskCollection<Test> tests = tasks.withType(Test.class);
-        tests.configureEach(test -> test.getExtensions().create(TestExtension.NAME, TestExtension.class).getEnabled().convention(true));
+        tests.configureEach(test -> {
+            TestExtension extension = project.getObjects().newInstance(TestExtension.class);
+            extension.getEnabled().convention(true);
+            test.getExtensions().add(TestExtension.class, "assertgap", extension);
+        });
         Provider<Session> session = Session.of(project);
         tasks.register(DESCRIBE, DescribeTask.class, task -> task.describe(project));
         tasks.register(AWAIT_TESTS, task -> task.mustRunAfter(tests, tasks.withType(AbstractCompile.class)));

@@ -4,8 +4,6 @@ import org.gradle.api.provider.Property;
 
 /** The {@code assertgap} block of a test task. */
 public interface TestExtension {
-    String NAME = "assertgap";
-
     /** Whether the task's JVMs get the agent. */
     Property<Boolean> getEnabled();
 }
