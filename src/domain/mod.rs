@@ -5,12 +5,13 @@
 
 mod heap;
 mod history;
+mod layered;
 pub mod numbers;
 mod sharing;
 mod value;
 mod world;
 
-pub use heap::{Body, Closure, Container, Exposure, Holder, Instance, Shape, Surroundings};
+pub use heap::{Body, Closure, Container, Exposure, Holder, Instance, Object, Shape, Surroundings};
 pub use history::{Use, WriteId};
 pub use value::{Data, ObjectId, Origin, Value};
 pub use world::World;

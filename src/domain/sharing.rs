@@ -23,8 +23,8 @@ impl<'a> World<'a> {
             for id in value.objects() {
                 let object = &mut self[id];
                 if std::mem::replace(&mut object.last_visit, visit) != visit {
-                    object.exposure = object.exposure.max(Exposure::Lent);
                     active.extend(object.is_active.then_some(id));
+                    self.raise_exposure(id, Exposure::Lent);
                     self.reach(id, &mut open, |_, _| {});
                 }
             }
@@ -107,6 +107,12 @@ impl<'a> World<'a> {
                 (container.items, container.keys) = (vec![Value::default()], vec![Value::default()]);
             }
         }
-        self[id].exposure = exposure;
+        self.raise_exposure(id, exposure);
+    }
+
+    fn raise_exposure(&mut self, id: ObjectId, exposure: Exposure) {
+        let old = self[id].exposure;
+        self.exposed.extend((old == Exposure::None).then_some(id));
+        self[id].exposure = old.max(exposure);
     }
 }

@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 
 use super::heap::{Body, Exposure, Object};
 use super::history::{Graph, History, Trail, Use, WriteId};
+use super::layered::Layered;
 use super::value::{Data, ObjectId, Value};
 use crate::resolve::{FieldId, Place, Type};
 
@@ -28,7 +29,9 @@ pub struct World<'a> {
     pub doubt: u32,
     /// The classes that a library was given.
     pub foreign_classes: Vec<Type>,
-    pub(super) objects: Vec<Object<'a>>,
+    pub(super) objects: Layered<Object<'a>>,
+    /// The objects that unseen code has had.
+    pub(super) exposed: Vec<ObjectId>,
     pub(super) graph: Graph,
     /// What was stored within reach of unseen code since that last ran.
     pub(super) within_reach: Vec<Value<'a>>,
@@ -73,7 +76,8 @@ impl<'a> World<'a> {
             entry: None,
             doubt: 0,
             foreign_classes: Vec::new(),
-            objects: Vec::new(),
+            objects: Layered::new(),
+            exposed: Vec::new(),
             graph: Graph::default(),
             within_reach: Vec::new(),
             shared_fields: Vec::new(),
@@ -102,6 +106,16 @@ impl<'a> World<'a> {
             last_visit: 0,
         });
         ObjectId(self.objects.len() as u32 - 1)
+    }
+
+    /// Makes clones cheap from now on.
+    pub fn freeze(&mut self) {
+        self.objects.freeze();
+    }
+
+    /// The objects that unseen code has had.
+    pub fn exposed(&self) -> impl Iterator<Item = &Object<'a>> {
+        self.exposed.iter().map(|&id| &self[id])
     }
 
     /// In the order in which they were made.

@@ -10,6 +10,7 @@ pub struct ClassFacts {
     pub is_builder: bool,
     /// A library cannot read an instance without using it up, or without running code that changes other things.
     pub is_active: bool,
+    pub instance_fields: usize,
     /// Of its instances, in order.
     pub initializers: Box<[MethodId]>,
     /// The fields of its outer instance that it reads, if it has no other use for that instance.
@@ -45,6 +46,7 @@ impl ClassFacts {
             is_builder: is_builder(program, class),
             is_active: has_callbacks
                 && (program[class].decl.within.is_some() || program[class].library_supertypes.iter().any(is_consumed)),
+            instance_fields: program.instance_fields(class).count(),
             initializers: program[class].methods.iter().copied().filter(is_initializer).collect(),
             outer_reads: program[class].is_inner().then(|| outer_reads(program, class)).flatten(),
             equals: overridden(name!("equals"), 1),

@@ -6,12 +6,14 @@ mod edges;
 mod modules;
 mod reach;
 pub mod routes;
+mod static_blocks;
 mod summaries;
 
 pub use classes::{ClassFacts, is_builder};
 pub use edges::{bound_classes, reflection};
 pub use modules::Modules;
 pub use reach::{Edges, KnownEdges, Reach};
+use static_blocks::StaticBlocks;
 pub use summaries::Writes;
 
 use crate::ops::{Bodies, Code};
@@ -22,6 +24,7 @@ pub struct Effects {
     pub edges: Edges,
     bodies: Bodies,
     classes: Vec<Memo<ClassFacts>>,
+    static_blocks: Vec<Memo<StaticBlocks>>,
     assignments: assignments::Assignments,
     summaries: summaries::Summaries,
     routes: Memo<Vec<routes::Route>>,
@@ -33,6 +36,7 @@ impl Effects {
             edges: Edges::new(program),
             bodies: Bodies::new(program),
             classes: program.class_ids().map(|_| Memo::default()).collect(),
+            static_blocks: program.class_ids().map(|_| Memo::default()).collect(),
             assignments: assignments::Assignments::new(program),
             summaries: summaries::Summaries::new(program),
             routes: Memo::default(),
@@ -47,6 +51,10 @@ impl Effects {
     #[inline]
     pub fn class(&self, program: &Program<'_>, class: ClassId) -> &ClassFacts {
         self.classes[class.index()].get_or_init(|| ClassFacts::of(program, class))
+    }
+
+    pub fn statics(&self, program: &Program<'_>, class: ClassId) -> &StaticBlocks {
+        self.static_blocks[class.index()].get_or_init(|| StaticBlocks::of(program, class))
     }
 
     /// Whether any code may assign the field after its object or class has been set up.

@@ -1,5 +1,7 @@
 //! The methods that code which was not followed may run, by rapid type analysis. No gap is claimed inside them.
 
+use std::sync::OnceLock;
+
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
@@ -15,6 +17,8 @@ pub struct Reach<'r> {
     program: &'r Program<'r>,
     routes: &'r [Route],
     edges: &'r Edges,
+    /// What a container calls by itself, of each class that has any such thing.
+    entry_points: OnceLock<Vec<(ClassId, Vec<Unseen>)>>,
 }
 
 /// What each method's own code may call.
@@ -67,7 +71,7 @@ struct Search<'s> {
 
 impl<'r> Reach<'r> {
     pub fn new(program: &'r Program<'r>, routes: &'r [Route], edges: &'r Edges) -> Self {
-        Self { program, routes, edges }
+        Self { program, routes, edges, entry_points: OnceLock::new() }
     }
 
     /// What the roots lead to when only these modules are loaded. It stops early once `is_enough` says so.
@@ -94,9 +98,9 @@ impl<'r> Reach<'r> {
         while !search.open.is_empty() {
             while let Some(root) = search.open.pop() {
                 search.expand(root);
-            }
-            if is_enough(&search.reached) {
-                break;
+                if is_enough(&search.reached) {
+                    return search.reached;
+                }
             }
             let found: Vec<&[Unseen]> = std::mem::take(&mut search.new)
                 .into_par_iter()
@@ -165,8 +169,13 @@ impl Search<'_> {
                 self.run(methods.filter(|&method| is_reflected(program, method, arity)).collect::<Vec<_>>());
             }
             Unseen::Application => {
-                let loaded: Vec<ClassId> = program.class_ids().filter(|&class| self.is_loaded(class)).collect();
-                loaded.into_iter().flat_map(|class| entry_points(program, class)).for_each(|root| self.add(root));
+                let all = || program.class_ids().map(|class| (class, entry_points(program, class)));
+                let known = self.reach.entry_points.get_or_init(|| all().filter(|(_, it)| !it.is_empty()).collect());
+                for (class, roots) in known {
+                    if self.is_loaded(*class) {
+                        roots.iter().for_each(|&root| self.add(root));
+                    }
+                }
             }
             Unseen::Requests(verb) => {
                 self.add(Unseen::Application);

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::naming::Names;
 use super::outputs::{self, InputTimes, deed, is_in_body};
 use super::remarks::{remarks, results_in_use};
-use crate::domain::{Body, Exposure, Origin, Use, Value};
+use crate::domain::{Body, Exposure, Object, Origin, Use, Value};
 use crate::evidence::{self, Act, Check, Circumstances, Deed, Doubt, Evidence, Reason, Site, Unseen};
 use crate::interp::{Change, Phase, State, Write, unseen};
 use crate::models::Mocks;
@@ -52,15 +52,13 @@ pub fn conclude<'a>(mut state: State<'a>, mocks: &Mocks<'a>, test: MethodId, loc
 /// What code that was not followed may run, from all that it was given.
 fn unseen_code(state: &mut State<'_>) -> Vec<Unseen> {
     let mut found = std::mem::take(&mut state.log.unseen);
-    let has_code = |id| {
-        state.world[id].exposure >= Exposure::Escaped
-            && matches!(state.world[id].body, Body::Instance(_) | Body::Closure(_))
-    };
-    if found.iter().any(|unseen| !matches!(unseen, Unseen::Instance(_))) || state.world.object_ids().any(has_code) {
+    let has_code =
+        |object: &Object| object.has_escaped() && matches!(object.body, Body::Instance(_) | Body::Closure(_));
+    if found.iter().any(|unseen| !matches!(unseen, Unseen::Instance(_))) || state.world.exposed().any(has_code) {
         // It can get at static fields without being given them.
         unseen::release_statics(state, false);
         let of_tests =
-            state.statics.initialized.iter().filter(|&&field| state.program.is_test_class(state.program[field].class));
+            state.statics.loose.iter().filter(|&&field| state.program.is_test_class(state.program[field].class));
         of_tests
             .map(|field| state.statics.values[field])
             .collect::<Vec<_>>()
@@ -68,8 +66,7 @@ fn unseen_code(state: &mut State<'_>) -> Vec<Unseen> {
             .for_each(|value| state.expose(value, Use::Escaped));
     }
     found.extend(state.world.foreign_classes.iter().filter_map(|ty| ty.class()).map(Unseen::Bean));
-    for object in state.world.object_ids().map(|id| &state.world[id]).filter(|object| object.exposure > Exposure::None)
-    {
+    for object in state.world.exposed() {
         match (&object.body, object.class()) {
             (Body::Closure(closure), _) => {
                 let method = closure.surroundings.method;
@@ -122,7 +119,8 @@ fn noticed_sites(state: &State<'_>, mocks: &Mocks<'_>) -> Vec<Site> {
             .filter(|made| made.entry.is_some() && state.world.trail(made.write).usage != Use::None)
             .map(|made| (made.place, None)),
     );
-    places.into_iter().map(|(place, field)| Site::at(state.program, place, field)).collect()
+    let sites = places.into_iter().map(|(place, field)| Site::at(state.program, place, field));
+    sites.chain(state.statics.set_up_by.values().copied()).collect()
 }
 
 fn checks(state: &State<'_>) -> Vec<Check> {

@@ -58,6 +58,7 @@ impl<'a, 'c> Runner<'a, 'c> {
             .try_for_each(|&instance| instantiate(&mut host, &models, instance))
             .and_then(|()| run_fixtures(&mut host, class, &class.before));
         ended.map_err(|jump| doubt_of(&host, jump))?;
+        host.world.freeze();
         Ok(Self { class, state: host.state, models, new_statics: Vec::new(), long_tests_in_a_row: 0 })
     }
 
@@ -119,6 +120,7 @@ impl<'a, 'c> Runner<'a, 'c> {
         if !self.new_statics.is_empty() {
             let mut host = Interpreter { state: self.state.clone(), model: &self.models };
             if std::mem::take(&mut self.new_statics).into_iter().all(|field| host.load_static(field).is_ok()) {
+                host.world.freeze();
                 self.state = host.state;
             }
         }

@@ -41,9 +41,14 @@ pub fn allocate<'a>(state: &mut State<'a>, class: ClassId, surroundings: Option<
     let facts = state.facts(class);
     let surroundings =
         surroundings.map(|own| &*state.world.arena.alloc(Surroundings { reads: facts.outer_reads.as_deref(), ..own }));
-    let object = state
-        .world
-        .allocate(Base::Class(class).into(), Body::Instance(Rc::new(Instance { surroundings, ..Instance::default() })));
+    let object = state.world.allocate(
+        Base::Class(class).into(),
+        Body::Instance(Rc::new(Instance {
+            surroundings,
+            fields: Vec::with_capacity(facts.instance_fields),
+            constant: None,
+        })),
+    );
     state.world[object].is_active = facts.is_active;
     object
 }

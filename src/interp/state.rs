@@ -10,7 +10,7 @@ use super::call::{Jump, Outcome};
 use super::log::{Change, Destination, HandedOut, Log, Phase, Write};
 use crate::domain::{Body, Container, Data, Holder, ObjectId, Use, Value, World};
 use crate::effects::{ClassFacts, Effects};
-use crate::evidence::{Doubt, Reason};
+use crate::evidence::{Doubt, Reason, Site};
 use crate::ops::Code;
 use crate::resolve::{Base, ClassId, FieldId, MethodId, Place, Primitive, Program, Type, library_type};
 
@@ -46,6 +46,11 @@ pub struct Statics<'a> {
     pub values: FxHashMap<FieldId, Value<'a>>,
     /// In the order in which they were first used.
     pub initialized: Vec<FieldId>,
+    /// Those of them that belong to tests, or that production code may assign.
+    pub loose: Vec<FieldId>,
+    /// The statements that production's static initializers have run. They make many writes that no rule is about, so
+    /// those are not followed, and all count as noticed.
+    pub set_up_by: Rc<FxHashMap<(Place, Option<FieldId>), Site>>,
     /// What was stored where any production code can get at it.
     pub(super) shared: Vec<Value<'a>>,
     /// Unseen code that assigns statics has run.
@@ -227,29 +232,45 @@ impl<'a> State<'a> {
         let built = holder
             .and_then(|(object, _)| object)
             .filter(|&object| entry.is_some() && self.world[object].entry == entry);
-        let (written, id) = self.world.write(value);
-        let write = Write {
-            id,
-            holder,
-            change,
-            origin: value.origin,
-            place: top.map(|_| self.world.here),
-            caller: top.filter(|top| top.is_plain_setter && is_called_by_production).map(|top| top.call),
-            supplier: built
-                .filter(|_| top.is_some() && change == Change::Assignment)
-                .and_then(|object| self.supplier(object)),
-            entry,
-            is_certain: is_certain && self.world.is_certain(),
-            stores_null: matches!(value.data, Data::Null),
-            is_in_constructor: top.is_some_and(|top| top.is_constructing),
+        let (place, caller) = (
+            top.map(|_| self.world.here),
+            top.filter(|top| top.is_plain_setter && is_called_by_production).map(|top| top.call),
+        );
+        let supplier =
+            built.filter(|_| top.is_some() && change == Change::Assignment).and_then(|object| self.supplier(object));
+        let written = if self.stack.first().is_some_and(|first| !first.is_test) {
+            let field = holder.filter(|_| change == Change::Assignment).map(|(_, field)| field);
+            [place, caller, supplier].into_iter().flatten().for_each(|place| self.note_set_up(place, field));
+            value
+        } else {
+            let (written, id) = self.world.write(value);
+            self.log.writes.push(Write {
+                id,
+                holder,
+                change,
+                origin: value.origin,
+                place,
+                caller,
+                supplier,
+                entry,
+                is_certain: is_certain && self.world.is_certain(),
+                stores_null: matches!(value.data, Data::Null),
+                is_in_constructor: top.is_some_and(|top| top.is_constructing),
+            });
+            written
         };
-        self.log.writes.push(write);
         if holder.is_some_and(|(object, field)| {
             object.map_or(!self.program.is_test_class(self.program[field].class), |object| self.world[object].is_static)
         }) {
             self.statics.shared.push(written);
         }
         written
+    }
+
+    fn note_set_up(&mut self, place: Place, field: Option<FieldId>) {
+        if !self.statics.set_up_by.contains_key(&(place, field)) {
+            Rc::make_mut(&mut self.statics.set_up_by).insert((place, field), Site::at(self.program, place, field));
+        }
     }
 
     /// The nearest place on the stack, in production code, that is outside the object's class and its builder.

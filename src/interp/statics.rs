@@ -11,7 +11,7 @@ use crate::domain::{Body, Data, Instance, Origin, Shape, Value};
 use crate::evidence::{Reason, Unseen};
 use crate::library::Kind;
 use crate::resolve::{FieldId, MethodId, Program};
-use crate::syntax::{Code, MethodKind, NEW};
+use crate::syntax::{MethodKind, NEW};
 
 /// A static field whose initializer takes more than this is unknown.
 const INITIALIZER_FUEL: Fuel = Fuel { exact: 20_000, doubtful: 1_000, too_long: None };
@@ -42,7 +42,12 @@ pub fn store<'a>(host: &mut impl Host<'a>, field: FieldId, value: Value<'a>) -> 
 #[inline(never)]
 fn initialize<'a>(host: &mut impl Host<'a>, field: FieldId) -> Outcome<'a> {
     let program = host.program;
-    let (fields, code) = initializers(program, field);
+    let (alone, initializer, together) =
+        ([field], program[field].initializer, host.effects.statics(program, program[field].class));
+    let (fields, code) = match together.fields.binary_search(&field) {
+        Ok(_) => (&together.fields[..], &together.code[..]),
+        Err(_) => (&alone[..], initializer.as_slice()),
+    };
     // A test must pass when it runs alone, so a static starts as it is declared, unless a framework may fill it in.
     let keeps_value = |&field: &FieldId| {
         let decl = &program[field].decl;
@@ -51,9 +56,12 @@ fn initialize<'a>(host: &mut impl Host<'a>, field: FieldId) -> Outcome<'a> {
             || decl.modifiers.annotations.is_empty() && !is_generated(program, field)
     };
     host.statics.values.extend(fields.iter().map(|&field| (field, Data::zero(program.field_type(field)).into())));
-    let is_known = run_before_the_test(host, &code)?;
-    for &field in &fields {
+    let is_known = run_before_the_test(host, code)?;
+    for &field in fields {
         host.statics.initialized.push(field);
+        if program.is_test_class(program[field].class) || !program[field].decl.modifiers.is_final {
+            host.statics.loose.push(field);
+        }
         if is_known && keeps_value(&field) && !(host.statics.may_have_changed && is_changeable(host, field)) {
             adopt(host, field);
         } else {
@@ -81,54 +89,6 @@ fn stand_in<'a>(state: &mut State<'a>, field: FieldId) -> Value<'a> {
 /// Lombok declares a logger, and gives it no initializer here.
 fn is_generated(program: &Program<'_>, field: FieldId) -> bool {
     program[field].decl.span == program[program[field].class].decl.name_span
-}
-
-/// The fields that get their values together with this one, and the code that gives them.
-fn initializers(program: &Program<'_>, field: FieldId) -> (Vec<FieldId>, Vec<MethodId>) {
-    let class = &program[program[field].class];
-    let is_block = |&method: &MethodId| {
-        let decl = &program[method].decl;
-        decl.kind == MethodKind::Initializer
-            && decl.modifiers.is_static
-            && matches!(decl.nodes.last().map(|node| &node.code), Some(Code::Block(_)))
-    };
-    let blocks: Vec<MethodId> = class.methods.iter().copied().filter(is_block).collect();
-    let sets_up_constants = blocks.iter().any(|&block| may_change_constants(program, block));
-    let is_filled = |&field: &FieldId| {
-        let mentions = |&block: &MethodId| {
-            program[block].decl.numbered_nodes().any(|(node, _)| program.resolved(block).field(node) == Some(field))
-        };
-        let decl = &program[field].decl;
-        match decl.is_enum_constant {
-            true => sets_up_constants,
-            false => {
-                decl.modifiers.is_static
-                    && !blocks.is_empty()
-                    && (decl.initializer.is_none() || blocks.iter().any(mentions))
-            }
-        }
-    };
-    let (fields, blocks) = match is_filled(&field) {
-        true => (class.fields.iter().copied().filter(is_filled).collect(), &blocks[..]),
-        false => (vec![field], &[][..]),
-    };
-    let mut code: Vec<MethodId> =
-        fields.iter().filter_map(|&field| program[field].initializer).chain(blocks.iter().copied()).collect();
-    code.sort_unstable();
-    (fields, code)
-}
-
-/// Whether a static block assigns an object's field, or calls a method of its class that returns nothing.
-fn may_change_constants(program: &Program<'_>, block: MethodId) -> bool {
-    let resolved = program.resolved(block);
-    program[block].decl.numbered_nodes().any(|(id, node)| match node.code {
-        Code::Assign { target, .. } => {
-            resolved.field(target).is_some_and(|field| !program[field].decl.modifiers.is_static)
-        }
-        _ => resolved.callee(id).and_then(|callee| callee.method).is_some_and(|method| {
-            program[method].class == program[block].class && program[method].decl.returns_nothing()
-        }),
-    })
 }
 
 /// Runs initializers apart from whatever is going on now, and says whether they could be followed.

@@ -90,8 +90,8 @@ pub fn unfollowed<'a>(state: &mut State<'a>, targets: &[MethodId], call: &Call<'
 pub fn release_statics(state: &mut State<'_>, may_assign: bool) {
     std::mem::take(&mut state.statics.shared).into_iter().for_each(|value| state.world.escape(value));
     state.statics.may_have_changed |= may_assign;
-    for index in 0..if may_assign { state.statics.initialized.len() } else { 0 } {
-        let field = state.statics.initialized[index];
+    for index in 0..if may_assign { state.statics.loose.len() } else { 0 } {
+        let field = state.statics.loose[index];
         if is_changeable(state, field) {
             state.statics.values.insert(field, Value::default()).into_iter().for_each(|old| state.world.escape(old));
         }

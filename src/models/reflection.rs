@@ -4,7 +4,7 @@ use crate::domain::Value;
 use crate::effects::reflection;
 use crate::evidence::Unseen;
 use crate::interp::{Call, Host, Outcome, Reply, fields};
-use crate::resolve::{ClassId, Type};
+use crate::resolve::Type;
 use crate::syntax::Name;
 
 pub fn call<'a>(host: &mut dyn Host<'a>, call: &Call<'a>) -> Outcome<'a, Reply<'a>> {
@@ -27,14 +27,8 @@ pub fn call<'a>(host: &mut dyn Host<'a>, call: &Call<'a>) -> Outcome<'a, Reply<'
             target.objects().for_each(|object| host.world[object].is_tampered = true)
         }
         ("forName", ..) => {
-            let is_named = |&class: &ClassId| {
-                target.text().is_some_and(|name| {
-                    name.ends_with(program[class].decl.name.as_str())
-                        && name.starts_with(program[program[class].file].package.as_str())
-                        && program.binary_name(class) == name
-                })
-            };
-            host.log.unseen.extend(program.class_ids().filter(is_named).map(Unseen::Class));
+            let named = target.text().into_iter().flat_map(|name| program.classes_named(name));
+            host.log.unseen.extend(named.map(Unseen::Class));
         }
         _ => {}
     }

@@ -16,7 +16,9 @@ impl Program<'_> {
         mark: Mark,
     ) -> Vec<(ClassId, &'a Annotation)> {
         let mut found = Vec::new();
-        self.gather_marked(scope, modifiers, mark, MAX_COMPOSITION, &mut found);
+        self.visit_marks(scope, modifiers, MAX_COMPOSITION, &mut |scope, annotation, marks| {
+            found.extend(marks.contains(&mark).then_some((scope, annotation)))
+        });
         found
     }
 
@@ -37,7 +39,15 @@ impl Program<'_> {
     }
 
     pub fn class_has_mark(&self, class: ClassId, mark: Mark) -> bool {
-        self.class_marked(class, mark).next().is_some()
+        self[class].ancestors.iter().any(|&ancestor| self.own_marks(ancestor).contains(&mark))
+    }
+
+    fn own_marks(&self, class: ClassId) -> &[Mark] {
+        self[class].marks.get_or_init(|| {
+            let mut all = Vec::new();
+            self.visit_marks(class, &self[class].decl.modifiers, MAX_COMPOSITION, &mut |_, _, marks| all.extend(marks));
+            all
+        })
     }
 
     /// The type that an annotation's value names, as in `Runner.class`.
@@ -45,20 +55,17 @@ impl Program<'_> {
         Some(self.written_type(scope, None, TypeName::plain(value.strip_suffix(".class")?)).base)
     }
 
-    fn gather_marked<'a>(
+    fn visit_marks<'a>(
         &'a self,
         scope: ClassId,
         modifiers: &'a Modifiers,
-        mark: Mark,
         depth: usize,
-        found: &mut Vec<(ClassId, &'a Annotation)>,
+        visit: &mut impl FnMut(ClassId, &'a Annotation, &[Mark]),
     ) {
         for annotation in modifiers.annotations.iter().filter(|annotation| annotation.name != "Override") {
             match self.type_in(Some(scope), self[scope].file, annotation.name) {
-                Base::Library(name) if self.library.marks(&name).contains(&mark) => found.push((scope, annotation)),
-                Base::Class(own) if depth > 0 => {
-                    self.gather_marked(own, &self[own].decl.modifiers, mark, depth - 1, found)
-                }
+                Base::Library(name) => visit(scope, annotation, self.library.marks(&name)),
+                Base::Class(own) if depth > 0 => self.visit_marks(own, &self[own].decl.modifiers, depth - 1, visit),
                 _ => {}
             }
         }

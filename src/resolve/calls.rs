@@ -37,12 +37,8 @@ impl Resolver<'_, '_> {
             Some(receiver) => self.member(receiver, name, types.as_deref()),
             None => self.unqualified(name, types.as_deref()),
         };
-        let returns_its_argument =
-            name.starts_with("requireNonNull") && callee.owner.is_some_and(|owner| owner == "java.util.Objects");
-        let given = types
-            .and_then(|types| types.first().copied())
-            .filter(|ty| returns_its_argument && ty.primitive().is_none());
-        (given.unwrap_or_else(|| self.result_type(&callee, name, target)), Meaning::Call(Box::new(callee)))
+        let first = types.and_then(|types| types.first().copied());
+        (self.result_type(&callee, name, target, first), Meaning::Call(Box::new(callee)))
     }
 
     pub fn creation(&self, written: Name, arguments: &[NodeId], body: Option<u32>) -> (Type, Meaning) {
@@ -118,7 +114,9 @@ impl Resolver<'_, '_> {
         }
         // AssertJ's `assertThat` takes one argument and Hamcrest's more, and a file may import both.
         let is_single = arguments.is_some_and(|arguments| arguments.len() == 1);
-        imported.sort_by_key(|callee| callee.role() == Some(if is_single { Does::AssertMatches } else { Does::Begin }));
+        let unfit = if is_single { Does::AssertMatches } else { Does::Begin };
+        // The data describes JUnit's methods as `assert*`, though it has no `assertThat`.
+        imported.sort_by_key(|callee| (callee.role() == Some(unfit), callee.role() == Some(Does::Assert)));
         imported.into_iter().next().unwrap_or_else(|| self.unimported(name, guess))
     }
 
@@ -174,7 +172,7 @@ impl Resolver<'_, '_> {
         }
     }
 
-    fn result_type(&self, callee: &Callee, name: Name, target: Option<NodeId>) -> Type {
+    fn result_type(&self, callee: &Callee, name: Name, target: Option<NodeId>, first: Option<Type>) -> Type {
         if let Some(method) = callee.method {
             let signature = self.program.signature(method);
             let is_vague = signature.has_generic_result && signature.result.class().is_none();
@@ -191,6 +189,7 @@ impl Resolver<'_, '_> {
             .or(self.program.library.result("java.lang.Object", &name));
         match result {
             Some("this") => callee.owner.map(|owner| Base::Library(owner).into()).unwrap_or_default(),
+            Some("argument") => first.filter(|ty| ty.primitive().is_none()).unwrap_or_default(),
             Some(written) => {
                 let base = written.trim_end_matches("[]");
                 self.written(TypeName { name: base.into(), dimensions: ((written.len() - base.len()) / 2) as u8 })

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::*;
 use crate::error::Result;
-use crate::syntax::{Unit, Units};
+use crate::syntax::{UNREADABLE, Unit, Units};
 
 /// Real hierarchies have a few dozen types. The limit keeps a generated chain of thousands from taking square time.
 const MAX_ANCESTORS: usize = 256;
@@ -35,7 +35,7 @@ impl<'p> Program<'p> {
             }
         }
         let stem = |skipped: &Skipped| skipped.path.rsplit('/').next()?.strip_suffix(".java").map(Name::from);
-        program.unreadable = program.skipped.iter().chain(&project.skipped).filter_map(stem).collect();
+        program.unreadable.extend(program.skipped.iter().chain(&project.skipped).filter_map(stem));
         // A supertype may be a member that an outer class inherits, which only the first round makes visible.
         program.link_supertypes();
         program.link_supertypes();
@@ -51,6 +51,11 @@ impl<'p> Program<'p> {
         let (file, input) = (FileId(self.files.len() as u32), Input::of(source.path.as_str()));
         let sizes = [unit.classes.len(), unit.fields.len(), unit.methods.len()].map(|size| size as u32);
         self.assigned_from_outside.extend(unit.assigns_outside);
+        if let Some(error) = unit.error {
+            let reason = format!("{error}; only the methods with errors are left out");
+            self.skipped.push(Skipped { path: source.path.clone(), reason });
+            self.unreadable.insert(UNREADABLE.into());
+        }
         let (first_class, first_method) = (self.classes.len() as u32, self.methods.len() as u32);
         for decl in unit.classes {
             let (id, outer) =
@@ -140,6 +145,7 @@ impl Class {
             library_supertypes: Vec::new(),
             descendants: Vec::new(),
             methods_by_name: FxHashMap::default(),
+            marks: Memo::default(),
             input,
         }
     }

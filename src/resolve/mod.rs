@@ -17,7 +17,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use crate::library::Library;
+use crate::library::{Library, Mark};
 use crate::project::{Project, Role, Skipped, Source};
 use crate::syntax::{ClassDecl, ClassKind, FieldDecl, Import, MethodDecl, Name, Span};
 pub use body::{Meaning, Resolved};
@@ -81,7 +81,7 @@ identifiers! {
 pub struct Program<'p> {
     pub project: &'p Project,
     pub library: Library,
-    /// Files that do not parse.
+    /// Files that do not parse, in whole or in part.
     pub skipped: Vec<Skipped>,
     files: Vec<File<'p>>,
     classes: Vec<Class>,
@@ -123,6 +123,7 @@ pub struct Class {
     /// Every class that has this one among its ancestors, itself included.
     pub descendants: Vec<ClassId>,
     methods_by_name: FxHashMap<Name, SmallVec<[MethodId; 2]>>,
+    marks: Memo<Vec<Mark>>,
     input: Input,
 }
 

@@ -120,6 +120,19 @@ impl Program<'_> {
         })
     }
 
+    /// The classes that have this binary name, in any module.
+    pub fn classes_named(&self, binary_name: &str) -> Vec<ClassId> {
+        let (package, name) = binary_name.rsplit_once('.').unwrap_or(("", binary_name));
+        let outermost = self.top_level_named(package.into(), name.split('$').next().unwrap_or(name).into());
+        let in_their_files = outermost.iter().flat_map(|&class| self[self[class].file].classes.iter().copied());
+        in_their_files.filter(|&class| self.binary_name(class) == binary_name).collect()
+    }
+
+    fn top_level_named(&self, package: Name, name: Name) -> &[ClassId] {
+        Input::of((package, name)).note();
+        self.top_level.get(&(package, name)).map_or(&[], SmallVec::as_slice)
+    }
+
     /// A class of the project in a package, or in a class.
     fn type_from(&self, file: FileId, from: Name, name: Name) -> Option<ClassId> {
         self.in_package(file, from, name).or_else(|| {
@@ -136,8 +149,7 @@ impl Program<'_> {
             let there = self[self[class].file].source;
             (there.module == here.module, there.path.bytes().zip(here.path.bytes()).take_while(|(a, b)| a == b).count())
         };
-        Input::of((package, name)).note();
-        self.top_level.get(&(package, name))?.iter().copied().max_by_key(nearness)
+        self.top_level_named(package, name).iter().copied().max_by_key(nearness)
     }
 
     fn imported_type(&self, file: FileId, name: Name) -> Base {

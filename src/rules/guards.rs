@@ -73,13 +73,10 @@ fn module_of<'p>(program: &Program<'p>, class: ClassId) -> &'p str {
     &program[program[class].file].source.module
 }
 
-/// What each module's tests that are not Java, or do not parse, may run: the classes that they name, and step definitions.
+/// What each module's tests that are not Java, and its files that do not parse, may run: the classes that they name,
+/// and step definitions.
 fn foreign_tests<'p>(project: &'p Project, program: &Program<'p>) -> BTreeMap<&'p str, Vec<Unseen>> {
-    let unparsed = program
-        .skipped
-        .iter()
-        .filter_map(|skipped| project.source(&skipped.path))
-        .filter(|source| source.role == Role::Test);
+    let unparsed = program.skipped.iter().filter_map(|skipped| project.source(&skipped.path));
     let mut sources: BTreeMap<&str, Vec<&Source>> = BTreeMap::new();
     project
         .foreign_tests

@@ -147,11 +147,20 @@ impl Lowering {
         };
         let index = self.in_method(declaration, |lowering| {
             lowering.current().arity = lowering.parameters(parameters).len() as u32;
-            branch.field("body").map(|body| lowering.statement(body));
+            branch
+                .field("body")
+                .map(|body| if body.has_error() { lowering.unreadable(body.span()) } else { lowering.statement(body) });
         });
         if branch.kind() == "compact_constructor_declaration" {
             super::generated::store_parameters(&mut self.unit.methods[index as usize]);
         }
+    }
+
+    /// A body with a syntax error stands for a call into a file that was skipped.
+    fn unreadable(&mut self, span: Span) -> NodeId {
+        let target = Some(self.push(Code::Name(UNREADABLE.into()), span));
+        let call = self.push(Code::Call { target, name: "run".into(), arguments: Nodes::default() }, span);
+        self.push(Code::Return(Some(call)), span)
     }
 
     pub fn parameters(&mut self, list: Option<Branch<'_>>) -> std::ops::Range<Slot> {

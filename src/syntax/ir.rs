@@ -12,6 +12,9 @@ pub type Slot = u32;
 /// The name of every constructor.
 pub static NEW: std::sync::LazyLock<Name> = std::sync::LazyLock::new(|| "new".into());
 
+/// The class that stands in for code with a syntax error.
+pub const UNREADABLE: &str = "Unreadable$";
+
 /// Bytes of a source's text.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Span {
@@ -40,6 +43,8 @@ pub struct Unit {
     pub methods: Vec<MethodDecl>,
     /// The names that it assigns after a dot, or through a static import.
     pub assigns_outside: Vec<Name>,
+    /// Why the bodies of some methods are left out.
+    pub error: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]

@@ -23,7 +23,9 @@ pub use units::Units;
 
 /// Lowers one file, or says why it cannot be.
 pub fn lower(text: &str) -> Result<Unit, String> {
-    let mut unit = scope::Lowering::new().file(parser::parse(text)?.root());
+    let tree = parser::parse(text)?;
+    let mut unit = scope::Lowering::new().file(tree.root());
+    unit.error = tree.damage.map(|damage| damage.error);
     generated::add_record_members(&mut unit);
     lombok::add_members(&mut unit);
     unit.assigns_outside = assigns_outside(&unit);

@@ -23,6 +23,15 @@ static FIELDS: LazyLock<Vec<&'static str>> = LazyLock::new(|| {
 pub struct Tree {
     pub entries: Vec<Entry>,
     pub source: Compact,
+    pub damage: Option<Damage>,
+}
+
+/// Syntax errors that are all inside the bodies of methods, which the tree has as empty.
+pub struct Damage {
+    /// The first.
+    pub error: String,
+    /// Where those bodies start in the compact text, in order.
+    pub bodies: Vec<usize>,
 }
 
 pub struct Entry {
@@ -80,6 +89,13 @@ impl Tree {
 impl<'t> Branch<'t> {
     pub fn kind(self) -> &'static str {
         self.entry().kind
+    }
+
+    pub fn has_error(self) -> bool {
+        self.tree
+            .damage
+            .as_ref()
+            .is_some_and(|damage| damage.bodies.binary_search(&self.entry().span.range().start).is_ok())
     }
 
     /// Of the file.

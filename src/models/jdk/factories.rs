@@ -2,7 +2,7 @@
 
 use super::super::things::{Part, Thing, Things, View};
 use super::collections::{add_all, size, sort};
-use super::items::{add, put};
+use super::items::{Found, add, insert, put};
 use super::maps::put_all;
 use crate::domain::{Container, Data, ObjectId, Shape, Value};
 use crate::interp::containers::make;
@@ -136,6 +136,11 @@ fn constant<'a>(host: &mut dyn Host<'a>, things: &Things<'a>, call: &Call<'a>) -
     };
     let made = empty_of(host, ty, Shape::Of(kind));
     match (kind, call.name.as_str()) {
+        // Its one item is stored as it is, with no call of `hashCode`.
+        (Kind::Map | Kind::Set, "singleton" | "singletonMap") => {
+            let (item, key) = (call.arguments.last().copied().unwrap_or_default(), call.argument(0));
+            insert(host, made, Found::Absent(0, None), (kind == Kind::Map).then_some(key), item)
+        }
         (Kind::Map, "copyOf") => _ = put_all(host, things, made, call.argument(0))?,
         (Kind::Map, _) => {
             call.arguments.chunks_exact(2).try_for_each(|pair| put(host, things, made, pair[0], pair[1]).map(|_| ()))?

@@ -155,7 +155,7 @@ fn refuse_null<'a>(state: &mut State<'a>, object: ObjectId, value: Value<'a>) ->
     Ok(())
 }
 
-fn insert<'a>(state: &mut State<'a>, object: ObjectId, found: Found, key: Option<Value<'a>>, item: Value<'a>) {
+pub fn insert<'a>(state: &mut State<'a>, object: ObjectId, found: Found, key: Option<Value<'a>>, item: Value<'a>) {
     match (change(state, object, Change::Contents(object), item), found) {
         (Some(container), Found::Absent(position, hash)) if position <= container.items.len() => {
             container.items.insert(position, item);

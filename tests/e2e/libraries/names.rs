@@ -112,7 +112,12 @@ fn supertypes_and_results_are_the_real_ones() {
         let unrelated = entry.extends.iter().filter(|base| !API.with_supertypes(&[ty]).contains(base.as_str()));
         faults.extend(unrelated.map(|base| format!("{ty} does not extend {base}")));
         for (result, pattern) in entry.results.iter().flat_map(|(ty, names)| names.iter().map(move |name| (ty, name))) {
-            let result = if result == "this" { ty } else { result };
+            // A generic result is erased to `Object`.
+            let result = match result.as_str() {
+                "this" => ty,
+                "argument" => "java.lang.Object",
+                named => named,
+            };
             let is_wrong = |method: &&Method| {
                 matches(pattern, method.name)
                     && method.result != "void"

@@ -5,3 +5,4 @@ mod limits;
 mod properties;
 mod readers;
 mod saved_files;
+mod syntax_errors;
