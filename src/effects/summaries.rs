@@ -92,12 +92,17 @@ impl Summaries {
 
     pub fn of(&self, program: &Program<'_>, root: MethodId) -> Writes {
         self.whole(root).unwrap_or_else(|| {
-            let (summaries, reads) =
-                Reads::record(|| self.call_graph(program, root).map(|graph| self.solve(program, &graph)));
-            summaries
-                .into_iter()
-                .flatten()
-                .for_each(|(method, writes)| self.whole[method.index()].set(writes, reads.clone()));
+            // Each summary records what it depends on, which is less than the search reads.
+            let (graph, _) = Reads::record(|| self.call_graph(program, root));
+            if let Some(graph) = graph {
+                // Callees come first.
+                for component in kosaraju_scc(&graph) {
+                    let (solved, reads) = Reads::record(|| self.solve(program, &graph, &component));
+                    solved
+                        .into_iter()
+                        .for_each(|(method, writes)| self.whole[method.index()].set(writes, reads.clone()));
+                }
+            }
             self.whole(root).unwrap_or(Writes::ALL)
         })
     }
@@ -131,20 +136,17 @@ impl Summaries {
         Some(graph)
     }
 
-    /// Callees come first. The methods of a cycle are summarised again until none changes.
-    fn solve(&self, program: &Program<'_>, graph: &CallGraph) -> FxHashMap<MethodId, Writes> {
-        let mut solved: FxHashMap<MethodId, Writes> = FxHashMap::default();
-        for component in kosaraju_scc(graph) {
-            let mut has_changed = true;
-            while std::mem::take(&mut has_changed) {
-                for &method in component.iter().filter(|&&method| self.whole(method).is_none()) {
-                    let of = |callee| self.whole(callee).or(solved.get(&callee).copied()).unwrap_or_default();
-                    let direct = self.direct(program, method);
-                    let writes =
-                        direct.calls.iter().fold(direct.writes, |all, call| all.with(of(call.method).through(call)));
-                    has_changed |= solved.insert(method, writes) != Some(writes)
-                        && graph.neighbors(method).any(|callee| component.len() > 1 || callee == method);
-                }
+    /// The methods of a cycle are summarised again until none changes.
+    fn solve(&self, program: &Program<'_>, graph: &CallGraph, component: &[MethodId]) -> FxHashMap<MethodId, Writes> {
+        let (mut solved, mut has_changed) = (FxHashMap::default(), true);
+        while std::mem::take(&mut has_changed) {
+            for &method in component.iter().filter(|&&method| self.whole(method).is_none()) {
+                let of = |callee| self.whole(callee).or(solved.get(&callee).copied()).unwrap_or_default();
+                let direct = self.direct(program, method);
+                let writes =
+                    direct.calls.iter().fold(direct.writes, |all, call| all.with(of(call.method).through(call)));
+                has_changed |= solved.insert(method, writes) != Some(writes)
+                    && graph.neighbors(method).any(|callee| component.len() > 1 || callee == method);
             }
         }
         solved

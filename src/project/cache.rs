@@ -29,7 +29,9 @@ impl Project {
     /// A project that cannot be written to is only slower.
     pub fn write_cache(&self, name: &str, value: &impl Serialize) {
         let write = || {
-            let mut content = postcard::to_stdvec(value).ok()?;
+            // It can be as large as the sources, and growing it would leave as much again behind.
+            let size = postcard::experimental::serialized_size(value).ok()? + size_of::<u64>();
+            let mut content = postcard::to_extend(value, Vec::with_capacity(size)).ok()?;
             content.extend(checksum(&content)?);
             let file = self.cache_file(name)?;
             self.own_folder().and_then(|_| write_whole(&file, content)).ok()

@@ -45,6 +45,7 @@ pub(super) struct Class {
 impl<'p> Analysis<'p> {
     pub fn new(project: &'p Project, trace: Option<&Trace>) -> Result<Self> {
         let mut analysis = Self::start(project, Arc::new(Units::open(project)))?;
+        analysis.overlay = trace.map(|_| traced::Overlay::default());
         analysis.run(|_| true);
         analysis.overlay = trace.map(|trace| traced::overlay(&analysis.flow, trace, &mut analysis.cases));
         Ok(analysis)
@@ -77,10 +78,12 @@ impl<'p> Analysis<'p> {
     /// Adds the cases of the wanted classes.
     pub(super) fn run(&mut self, is_wanted: impl Fn(&Class) -> bool) {
         let (flow, wanted) = (&self.flow, self.classes.iter_mut().filter(|class| !class.has_cases && is_wanted(class)));
+        let has_trace = self.overlay.is_some();
         let size = |class: &&mut Class| class.runs.iter().map(|run| run.tests.len()).sum();
         let by_class = map_largest_first(wanted, size, |class| {
             let run = || class.runs.iter().flat_map(|run| cases(flow, run)).collect();
-            let (cases, footprint) = Footprint::record(&flow.program, run);
+            let (mut cases, footprint) = Footprint::record(&flow.program, run);
+            cases.iter_mut().filter(|_| !has_trace).for_each(|case| keep_own_sites(&flow.program, &mut case.facts));
             (class.footprint, class.has_cases) = (Some(footprint), true);
             cases
         });
@@ -190,6 +193,12 @@ impl Class {
     pub fn id(&self) -> ClassId {
         self.runs[0].class
     }
+}
+
+/// From source, gaps are found from footprints. Of all that a test notices it then needs only its own lapses' statements.
+fn keep_own_sites(program: &Program<'_>, facts: &mut Facts) {
+    let own = facts.lapses.iter().flat_map(|lapse| lapse.sites(program));
+    facts.evidence.noticed = own.filter(|site| facts.evidence.noticed.contains(site)).collect();
 }
 
 fn cases(flow: &Flow<'_>, class: &TestClass) -> Vec<Case> {
