@@ -11,6 +11,10 @@ pub enum Remark {
     Mismatch(Place),
     /// An expectation whose failure message is the very message of the exception.
     MessageAsText(Place),
+    /// An assertion that a collection equals itself, after production code changed it.
+    Aliased(Place),
+    /// The test calls a mock itself, here first, and no production code does any work.
+    OnlyMocks(Place),
     Wildcard(Wildcard),
     Glance(Glance),
     Throw(Throw),

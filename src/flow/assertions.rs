@@ -6,7 +6,7 @@ use smallvec::{SmallVec, smallvec};
 use super::intent::{self, Intent};
 use super::oracles::{Helper, MethodOracles, Scan};
 use super::suite::{self, Test, TestClass};
-use super::{Expectation, Fault, Flow, Slack, expectations};
+use super::{Expectation, Fault, Flow, Slack, expectations, slack};
 use crate::library::Mark;
 use crate::resolve::{Base, ClassId, Memo, MethodId, Place, Program};
 use crate::syntax::{MethodKind, Name};
@@ -92,6 +92,9 @@ impl OracleIndex {
             self.gather(program, class, vec![Helper::Method(test.method)]);
         let decl = &program[test.method].decl;
         assertions.expectations = expectations(&Scan::new(program, test.method));
+        let callback = slack::only_callback(&Scan::new(program, test.method))
+            .filter(|_| around.teardown.assertions.sound.is_empty());
+        assertions.slack.extend(callback.map(|span| (program.place_in(test.method, span), Slack::InCallback)));
         if collects || around.teardown.collects || around.setup.collects {
             assertions.sound.extend(soft);
         } else {

@@ -41,10 +41,13 @@ pub fn is_unused(scan: &Scan<'_>, slot: Slot) -> bool {
         && !scan.decl.nodes.iter().any(|node| matches!(node.code, Code::Local(used) if used == slot))
 }
 
+/// Whether a call keeps what its lambda throws in a future, or on a pool's thread.
 fn gives_a_future(scan: &Scan<'_>, call: NodeId) -> bool {
     let (name, owner) = (scan.name(call), scan.owner(call));
     STAGES.iter().any(|stage| name.starts_with(stage)) && !scan.calls_production(call)
         || TASKS.contains(&name) && owner.starts_with("java.util.concurrent.")
+        || name == "execute"
+            && scan.target(call).is_some_and(|pool| scan.owner(scan.definition(pool)).ends_with(".Executors"))
         || name == "subscribe" && owner.starts_with("reactor.core.publisher.")
 }
 
@@ -77,7 +80,11 @@ fn may_be_heard(scan: &Scan<'_>, task: NodeId) -> bool {
         }
         _ => false,
     };
-    let catches = |node: NodeId| scan.name(node).contains("UncaughtException") || scan.name(node) == "run";
+    let catches = |node: NodeId| {
+        scan.name(node).contains("UncaughtException")
+            || scan.name(node) == "run"
+            || scan.owner(node).contains("awaitility")
+    };
     scan.within(task).any(signals) || scan.ids().any(catches)
 }
 
@@ -92,7 +99,10 @@ fn swallowed(scan: &Scan<'_>, attempt: &Try) -> Vec<NodeId> {
             .catches
             .iter()
             .find(|catch| names(catch).into_iter().any(|name| sure.contains(&name) || may_catch(name)));
-        first.is_some_and(|catch| names(catch).iter().any(|name| sure.contains(name)) && only_logs(scan, catch))
+        first.is_some_and(|catch| {
+            names(catch).iter().any(|name| sure.contains(name))
+                && (only_logs(scan, catch) || only_finds_it_there(scan, catch))
+        })
     };
     let drops_errors = drops(
         &|name| name.contains("Assertion") || name.ends_with("ComparisonFailure"),
@@ -121,6 +131,17 @@ fn swallowed(scan: &Scan<'_>, attempt: &Try) -> Vec<NodeId> {
         () if drops_exceptions => throwers,
         () => Vec::new(),
     }
+}
+
+/// `assertNotNull(e)` holds of a caught failure too.
+fn only_finds_it_there(scan: &Scan<'_>, handler: &Catch) -> bool {
+    let is_exception = |&node: &NodeId| matches!(*scan.code(node), Code::Local(slot) if slot == handler.slot);
+    let mut calls = scan.within(handler.body).filter(|&node| scan.resolved.callee(node).is_some());
+    let only = calls.next().filter(|_| calls.next().is_none());
+    matches!(scan.code(handler.body), Code::Block(statements) if statements.len() == 1)
+        && only.is_some_and(|call| {
+            scan.role(call) == Some(Role::AssertNotNull) && scan.arguments(call).iter().any(is_exception)
+        })
 }
 
 pub fn only_logs(scan: &Scan<'_>, handler: &Catch) -> bool {

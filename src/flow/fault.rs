@@ -29,6 +29,7 @@ pub enum Fault {
     AfterThrow,
     OtherType,
     NoItems,
+    OnlyMocks,
 }
 
 /// Why it passes more often than it seems to, though it can fail.
@@ -37,6 +38,8 @@ pub enum Slack {
     LateMessage,
     NegatedWhole,
     WideTolerance,
+    /// All of the test's oracles are in a callback, and nothing checks that it is called.
+    InCallback,
 }
 
 impl Fault {

@@ -1,5 +1,7 @@
 //! How a test reads the results of its calls. Any use that is not known to read less reads all.
 
+use rustc_hash::FxHashSet;
+
 use super::oracles::Scan;
 use super::vacuity::operands;
 use crate::evidence::{Content, Glance, Reading};
@@ -37,19 +39,18 @@ pub fn glances(program: &Program<'_>, test: MethodId) -> Vec<Glance> {
             None => reader.oracles.truncate(known),
         }
     }
+    if found.is_empty() {
+        return Vec::new();
+    }
     let Reader { scan, oracles } = reader;
     // The test may ask again, and read the whole answer.
-    let is_read_again = |call: NodeId| {
-        let is_namesake = |other: NodeId| scan.name(other) == scan.name(call) && scan.calls_production(other);
-        let is_kept =
-            |other: NodeId| !scan.parent(other).is_some_and(|user| matches!(scan.code(user), Code::Discard(_)));
-        scan.ids().any(|other| {
-            is_namesake(other)
-                && is_kept(other)
-                && !is_stubbed(&scan, other)
-                && found.iter().all(|&(own, _)| own != other)
-        })
+    let is_read = |&call: &NodeId| {
+        scan.calls_production(call)
+            && found.binary_search_by_key(&call, |&(own, _)| own).is_err()
+            && !scan.parent(call).is_some_and(|user| matches!(scan.code(user), Code::Discard(_)))
+            && !is_stubbed(&scan, call)
     };
+    let read_in_full: FxHashSet<&str> = scan.ids().filter(is_read).map(|call| scan.name(call)).collect();
     let is_command = |node: NodeId| {
         scan.calls_production(node)
             && scan.is_dropped(node)
@@ -60,7 +61,8 @@ pub fn glances(program: &Program<'_>, test: MethodId) -> Vec<Glance> {
         scan.is_oracle(node) && !scan.verifies(node) && !oracles.iter().any(|own| own.contains(scan.span(node)))
             || scan.may_check(node) && scan.role(node).is_none() && scan.is_dropped(node)
     };
-    let is_all = !found.is_empty() && !scan.ids().any(is_other);
+    let is_all = !scan.ids().any(is_other);
+    let first_command = scan.ids().find(|&node| is_command(node));
     let glance = |(call, reading): (NodeId, Reading)| Glance {
         call: program.place_in(test, scan.span(call)),
         method: None,
@@ -68,13 +70,13 @@ pub fn glances(program: &Program<'_>, test: MethodId) -> Vec<Glance> {
         content: Content::Unseen,
         has_arguments: !scan.arguments(call).is_empty(),
         is_all,
-        follows_a_command: scan.ids().take(call.index()).any(is_command),
+        follows_a_command: first_command.is_some_and(|command| command < call),
         follows_a_write: false,
     };
     found
         .iter()
         .copied()
-        .filter(|&(call, reading)| reading == Reading::Nothing || !is_read_again(call))
+        .filter(|&(call, reading)| reading == Reading::Nothing || !read_in_full.contains(scan.name(call)))
         .map(glance)
         .collect()
 }
@@ -182,7 +184,9 @@ impl Reader<'_> {
                     ("allMatch", [_]) => self.affirmed(user, true, Reading::Every),
                     ("contains" | "containsAll", [_]) => self.affirmed(user, true, Reading::Members),
                     ("forEach" | "ifPresent", &[action]) => self.of_each(action),
-                    (name, []) if STATUSES.contains(&name) => self.asserted(user, Reading::Status),
+                    (name, []) if STATUSES.contains(&name) && expects_success(scan, user) => {
+                        self.asserted(user, Reading::Status)
+                    }
                     (name, []) if UNWRAPS.contains(&name) => self.read(user).filter(|&it| it > Reading::Nothing),
                     _ => None,
                 }
@@ -194,20 +198,52 @@ impl Reader<'_> {
 
     fn read_variable(&mut self, slot: Slot) -> Option<Reading> {
         let uses: Vec<NodeId> = self.scan.uses(slot).collect();
-        let most = uses.into_iter().try_fold(Reading::Nothing, |most, used| Some(most.max(self.read(used)?)));
+        let guard = self.guard_of(&uses);
+        let mut readings = uses.into_iter().map(|used| match guard {
+            Some((whole, body)) if self.scan.span(whole).contains(self.scan.span(used)) => self.of_each(body),
+            _ => self.read(used),
+        });
+        let most = readings.try_fold(Reading::Nothing, |most, reading| together(most, reading?));
         most.filter(|_| !self.scan.has_inner_class())
+    }
+
+    /// An `if` or a loop that runs only when a variable has something in it, and the code that it governs.
+    fn guard_of(&self, uses: &[NodeId]) -> Option<(NodeId, NodeId)> {
+        let scan = &self.scan;
+        let guard = |&used: &NodeId| {
+            let question = scan.parent(used)?;
+            let condition = match *scan.code(question) {
+                Code::Binary { operator: Operator::NotEqual, right, .. } => {
+                    (scan.literal(right) == Some(Literal::Null)).then_some(question)
+                }
+                _ if scan.name(question) == "isPresent" => Some(question),
+                _ if scan.name(question) == "isEmpty" || scan.is_size(question) => scan.parent(question).filter(|&outer| {
+                    matches!(*scan.code(outer), Code::Unary { operator: Unary::Not, .. })
+                        || matches!(*scan.code(outer), Code::Binary { operator: Operator::Less, right, .. } if right == question)
+                }),
+                _ => None,
+            }?;
+            scan.around(condition).find_map(|outer| match *scan.code(outer) {
+                Code::If { condition: own, then: body, otherwise: None }
+                | Code::Loop { condition: Some(own), body, .. } => (own == condition).then_some((outer, body)),
+                _ => None,
+            })
+        };
+        uses.iter().find_map(guard)
     }
 
     fn read_argument(&mut self, call: NodeId, value: NodeId) -> Option<Reading> {
         let scan = &self.scan;
         match (scan.role(call)?, scan.name(call)) {
             (Role::Pure, "nonNull") => self.flows_to_an_oracle(call, Reading::NotNull),
+            (Role::Read, "containsAll") => self.affirmed(call, true, Reading::Every),
             (Role::Begin, _) if scan.arguments(call).len() == 1 && scan.is_dropped(call) => {
                 let checks = || scan.links(call).filter(|&link| scan.role(link) != Some(Role::Describe));
                 // AssertJ's `contains` takes items in any order. Hamcrest's does not.
                 let of_link =
                     |link| of_check(scan, link).or((scan.name(link) == "contains").then_some(Reading::Members));
-                let reading = checks().map(of_link).collect::<Option<Vec<_>>>()?.into_iter().max()?;
+                let reading =
+                    checks().map(of_link).try_fold(Reading::Nothing, |most, reading| together(most, reading?))?;
                 self.oracles.push(scan.span(checks().last()?));
                 Some(reading)
             }
@@ -222,7 +258,9 @@ impl Reader<'_> {
                         let rival = if one == value { other } else { one };
                         // As the first operand, an object is asked whether it equals null.
                         let is_null = scan.literal(rival) == Some(Literal::Null) && rival == one;
-                        is_null.then_some(Reading::NotNull)
+                        is_null
+                            .then_some(Reading::NotNull)
+                            .or((scan.number(rival) == Some(0.0)).then_some(Reading::Sign))
                     }
                     _ if scan.name(call) == "assertInstanceOf" => Some(Reading::Type),
                     (_, &[.., subject]) if subject == value => of_check(scan, call),
@@ -289,6 +327,23 @@ impl Reader<'_> {
         self.oracles.push(self.scan.span(oracle));
         (self.scan.role(oracle) != Some(Role::AssertFalse)).then_some(reading)
     }
+}
+
+/// What two checks of one value read. A size and a check of each item leave little unread.
+fn together(one: Reading, other: Reading) -> Option<Reading> {
+    let most = one.max(other);
+    (most < Reading::Size || one.min(other) != Reading::Every).then_some(most)
+}
+
+/// Whether the oracle around a status expects success. A refusal often has nothing else to it.
+fn expects_success(scan: &Scan<'_>, status: NodeId) -> bool {
+    let is_success = |node: NodeId| match *scan.code(node) {
+        Code::Name(name) | Code::Select { name, .. } | Code::Call { name, .. } => {
+            matches!(name.as_str(), "OK" | "CREATED" | "is2xxSuccessful")
+        }
+        _ => scan.number(node).is_some_and(|code| code == 200.0 || code == 201.0),
+    };
+    scan.around(status).find(|&outer| scan.is_oracle(outer)).is_some_and(|oracle| scan.within(oracle).any(is_success))
 }
 
 /// What a check or a matcher reads of its subject.

@@ -11,6 +11,7 @@ pub fn truth(scan: &Scan<'_>, condition: NodeId) -> Option<bool> {
     let condition = scan.definition(condition);
     match *scan.code(condition) {
         Code::Literal(Literal::Bool(truth)) => Some(truth),
+        Code::Assign { operator: None, value, .. } => truth(scan, value),
         Code::Unary { operator: Unary::Not, operand } => truth(scan, operand).map(|truth| !truth),
         Code::Binary { operator: operator @ (Operator::Or | Operator::And), left, right } => {
             let decisive = operator == Operator::Or;
@@ -19,7 +20,7 @@ pub fn truth(scan: &Scan<'_>, condition: NodeId) -> Option<bool> {
             is_decided.then_some(decisive)
         }
         Code::Binary { operator, left, right }
-            if scan.is_size(scan.definition(left)) && scan.number(right) == Some(0.0) =>
+            if is_never_negative(scan, scan.definition(left)) && scan.number(right) == Some(0.0) =>
         {
             match operator {
                 Operator::GreaterOrEqual => Some(true),
@@ -36,12 +37,19 @@ pub fn truth(scan: &Scan<'_>, condition: NodeId) -> Option<bool> {
                 ("contains" | "startsWith" | "endsWith", &[part]) => {
                     matches!(scan.literal(part), Some(Literal::Text(part)) if part.is_empty()).then_some(true)
                 }
+                ("matches", &[pattern]) => {
+                    matches!(scan.literal(pattern), Some(Literal::Text(pattern)) if pattern == "(?s).*" || pattern == ".*").then_some(true)
+                }
                 ("equals", &[other]) => is_same_value(scan, text, other).then_some(true),
                 _ => None,
             }
         }
         _ => None,
     }
+}
+
+fn is_never_negative(scan: &Scan<'_>, value: NodeId) -> bool {
+    scan.is_size(value) || scan.name(value) == "abs" && scan.owner(value) == "java.lang.Math"
 }
 
 fn may_be_real(scan: &Scan<'_>, value: NodeId) -> bool {

@@ -7,7 +7,7 @@ use super::outputs::{is_in_body, mock_call};
 use crate::domain::{Body, Data, ObjectId, Origin, Shape, Value};
 use crate::evidence::{Content, Glance, Reading, Remark, Site, Unseen, Wildcard};
 use crate::flow::{Scan, glances};
-use crate::interp::{Phase, State};
+use crate::interp::{Entry, Phase, State};
 use crate::library::{Kind, Role};
 use crate::models::{Invocation, Mocks};
 use crate::resolve::MethodId;
@@ -28,6 +28,7 @@ pub fn remarks<'a>(
         .extend(glances(state.program, test).into_iter().map(|glance| Remark::Glance(fill_in(state, mocks, glance))));
     remarks.extend(idle_oracles(state, test, unseen));
     remarks.extend(wildcards(state, mocks, test, locals));
+    remarks.extend(own_mock_call(state, mocks, unseen));
     remarks.dedup();
     remarks
 }
@@ -78,6 +79,22 @@ fn wildcards<'a>(state: &State<'a>, mocks: &Mocks<'a>, test: MethodId, locals: &
     mocks.invocations.borrow().iter().filter_map(of_call).collect()
 }
 
+/// The test's first call on a mock, if it runs nothing else but constructors and plain accessors.
+fn own_mock_call(state: &State<'_>, mocks: &Mocks<'_>, unseen: &[Unseen]) -> Option<Remark> {
+    let (invocations, test) = (mocks.invocations.borrow(), state.test?);
+    let is_direct = |made: &Invocation<'_>| made.place.file == test.file && test.span.contains(made.place.span);
+    let first = invocations.first().filter(|_| invocations.iter().all(is_direct))?.place;
+    let only_holds_data = |entry: &Entry<'_>| {
+        let (method, code) = (&state.program[entry.method], state.code(entry.method));
+        let arranges = method.decl.name == "new" || method.decl.is_generated || code.is_plain_setter;
+        code.gets.is_some() || arranges && (entry.phase == Phase::Fixture || entry.call.span.end <= first.span.start)
+    };
+    let is_whole = unseen.iter().all(|code| matches!(code, Unseen::Instance(_) | Unseen::Callbacks(_)))
+        && state.log.unknown.is_none()
+        && mocks.all.borrow().iter().all(|mock| !state.world[mock.object].has_escaped());
+    (is_whole && state.log.entries.iter().all(only_holds_data)).then_some(Remark::OnlyMocks(first))
+}
+
 fn fill_in<'a>(state: &State<'a>, mocks: &Mocks<'a>, glance: Glance) -> Glance {
     let mut entries = (0..).zip(&state.log.entries).filter(|(_, entry)| entry.call == glance.call);
     let Some((index, entry)) = entries.next().filter(|_| glance.reading != Reading::Response) else {
@@ -87,11 +104,13 @@ fn fill_in<'a>(state: &State<'a>, mocks: &Mocks<'a>, glance: Glance) -> Glance {
     };
     let is_constructor = state.program[entry.method].decl.name == "new";
     let result = entry.receiver.filter(|_| is_constructor).map_or(entry.result, Value::from);
+    let declared = state.program.signature(entry.method).result;
+    let is_plain = declared.unboxed().is_some() || declared.is("java.lang.String");
     let content = match result.object().map(|object| (object, &state.world[object])) {
         _ if result.origin.has(Origin::VOLATILE) || result.data == Data::Null => Content::Fixed,
         Some((id, object)) if object.entry == Some(index) || is_constructor => made(state, id, index),
         Some(_) => Content::Old { is_stubbed: is_an_answer(mocks, result) },
-        None if result.origin.has(Origin::FOREIGN) || !result.data.is_known() && !result.origin.has(Origin::INPUT) => {
+        None if result.origin.has(Origin::FOREIGN) || !(result.data.is_known() || is_plain && result.origin.has(Origin::INPUT)) => {
             Content::Unseen
         }
         None if result.origin.has(Origin::INPUT) && result.truth().is_none() => Content::Made,
@@ -108,7 +127,7 @@ fn made(state: &State<'_>, id: ObjectId, entry: u32) -> Content {
     else {
         return match () {
             () if is_from_input(state, id.into(), MAX_DEPTH) => Content::Made,
-            () if object.has_escaped() || object.instance().is_none() => Content::Unseen,
+            () if object.has_escaped() || matches!(object.body, Body::Opaque) => Content::Unseen,
             () => Content::Fixed,
         };
     };

@@ -28,8 +28,8 @@ pub struct Log<'a> {
     pub runs: FxHashMap<MethodId, u32>,
     /// The entries that sorted something.
     pub sorts: Vec<u32>,
-    /// The objects of libraries that production code made, whose setters are followed.
-    pub data_objects: Vec<ObjectId>,
+    /// The objects of libraries that production code made, whose setters are followed, each with whether it is a builder.
+    pub data_objects: FxHashMap<ObjectId, bool>,
     pub keyed_maps: FxHashMap<ObjectId, KeyedMap<'a>>,
     pub properties: Vec<Property<'a>>,
     /// Where production code called a setter or `put` on anything else.

@@ -26,6 +26,6 @@ pub use call::{Arguments, Call, Jump, Outcome};
 pub use frames::run_test;
 pub use host::{Host, Model, Reply, apply, send};
 pub use interpreter::Interpreter;
-pub use log::{Change, Destination, HandedOut, KeyedMap, Phase, Property, Write};
+pub use log::{Change, Destination, Entry, HandedOut, KeyedMap, Phase, Property, Write};
 pub use state::{Activation, Fuel, State};
 pub use steps::data_of;

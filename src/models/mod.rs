@@ -1,10 +1,10 @@
 //! Models of the JDK, assertion libraries, mocks, web clients and injection. A call that none of them knows is unseen.
 
+mod comparisons;
 mod fluent;
 mod injection;
 mod jdk;
 mod matchers;
-mod mismatches;
 mod mocking;
 mod mocks;
 mod oracles;
@@ -37,7 +37,7 @@ impl<'a> Model<'a> for Models<'a> {
         let (things, mocks) = (&self.things, &self.mocks);
         if host.test.is_some_and(|test| test.file == call.place.file && test.span.contains(call.place.span)) {
             host.log.reached.insert(call.place.span);
-            mismatches::note_question(host, things, call);
+            comparisons::note_question(host, things, call);
         } else if call.name == name!("sort") || call.name == name!("sorted") {
             let entry = host.world.entry;
             host.log.sorts.extend(entry);

@@ -1,9 +1,9 @@
 //! What each kind of oracle reads. One that is not known to read less reads all that its operands reach.
 
+use super::comparisons::{note_equal, note_unequal};
 use super::jdk::equality::{Answer, deep_equals};
 use super::jdk::iteration::for_each;
 use super::matchers::matches;
-use super::mismatches::note_unequal;
 use super::mocks::{Mocks, mock_in};
 use super::things::{Chain, Part, Thing, Things};
 use crate::domain::{Body, Data, Origin, Shape, Use, Value, numbers};
@@ -104,7 +104,10 @@ fn check<'a>(
     call: &Call<'a>,
 ) -> Answer<'a> {
     Ok(match (role, operands) {
-        (Role::AssertEqual, &[one, other]) => check_equal(host, things, one, other)?,
+        (Role::AssertEqual, &[one, other]) => {
+            note_equal(host, one, other, call);
+            check_equal(host, things, one, other)?
+        }
         (Role::AssertUnequal, &[one, other]) => {
             note_unequal(host, things, one, other, call);
             check_equal(host, things, one, other)?.map(|equal| !equal)

@@ -8,13 +8,14 @@ use crate::domain::{Body, Data, Exposure, ObjectId, Origin, Value};
 use crate::interp::control::may_throw;
 use crate::interp::{Call, Host, KeyedMap, Outcome, Property, Reply, State, unseen};
 use crate::ops::Form;
+use crate::resolve::Type;
 
 /// The reply, if the call is one that makes, fills or reads such an object.
 pub fn call<'a>(host: &mut dyn Host<'a>, things: &Things<'a>, call: &Call<'a>) -> Outcome<'a, Option<Reply<'a>>> {
     let Some(receiver) = call.receiver else { return create(host, call) };
     let object = receiver.object().filter(|&object| !host.world[object].has_escaped());
     match object.map(|object| (object, &host.world[object].body)) {
-        Some((object, Body::Opaque)) if host.log.data_objects.contains(&object) => Ok(access(host, object, call)),
+        Some((object, Body::Opaque)) if host.log.data_objects.contains_key(&object) => Ok(access(host, object, call)),
         Some((map, Body::Container(own))) if own.shape.is_map() && own.is_exact => {
             look_up_or_put(host, things, map, call)
         }
@@ -30,7 +31,9 @@ pub fn call<'a>(host: &mut dyn Host<'a>, things: &Things<'a>, call: &Call<'a>) -
 /// An object that is given others may hand itself to them, so only one made of plain values counts.
 fn create<'a>(state: &mut State<'a>, call: &Call<'a>) -> Outcome<'a, Option<Reply<'a>>> {
     let is_plain = |value: &Value<'a>| value.data.is_known() && !value.may_be_object();
-    if !matches!(call.site.form, Form::New(_))
+    // As Protocol Buffers and Avro have it. The builder stands for what it builds.
+    let is_builder = call.name == "newBuilder" && call.arguments.is_empty();
+    if !(is_builder || matches!(call.site.form, Form::New(_)))
         || call.role().is_some()
         || call.owner().is_empty()
         || call.owner().starts_with("java.")
@@ -40,8 +43,9 @@ fn create<'a>(state: &mut State<'a>, call: &Call<'a>) -> Outcome<'a, Option<Repl
     {
         return Ok(None);
     }
-    let (made, object) = (unseen::library(state, call)?, state.world.allocate(call.site.result, Body::Opaque));
-    state.log.data_objects.push(object);
+    let (made, object) =
+        (unseen::library(state, call)?, state.world.allocate(Type::library(call.owner()), Body::Opaque));
+    state.log.data_objects.insert(object, is_builder);
     Ok(Some(Reply::Total(made.becoming(Data::Object(object)))))
 }
 
@@ -53,10 +57,15 @@ fn property_of(call: &Call<'_>, verb: &str) -> Option<&'static str> {
 
 fn access<'a>(state: &mut State<'a>, object: ObjectId, call: &Call<'a>) -> Option<Reply<'a>> {
     let is_data =
-        |state: &State<'a>, value: Value<'a>| value.object().is_some_and(|it| state.log.data_objects.contains(&it));
+        |state: &State<'a>, value: Value<'a>| value.object().is_some_and(|it| state.log.data_objects.contains_key(&it));
+    let is_builder = state.log.data_objects[&object];
+    if is_builder && call.name == "build" && call.arguments.is_empty() {
+        may_throw(state);
+        return call.receiver.map(Reply::Total);
+    }
     if let Some(name) = property_of(call, "set").filter(|_| state.in_production()) {
         let value = call.argument(0);
-        if !call.site.is_dropped || !state.world.is_certain() {
+        if !(call.site.is_dropped || is_builder) || !state.world.is_certain() {
             state.log.unfollowed_setters.insert(call.place);
             return None;
         }
@@ -67,7 +76,7 @@ fn access<'a>(state: &mut State<'a>, object: ObjectId, call: &Call<'a>) -> Optio
         let written = record(state, object, name, call);
         state.world.keep(object, [written].into_iter());
         may_throw(state);
-        return Some(Reply::Total(Value::default()));
+        return call.receiver.map(Reply::Total);
     }
     // A getter whose property was never set may compute its answer from any other.
     let name = property_of(call, "get").or_else(|| property_of(call, "is"))?;

@@ -13,6 +13,8 @@ pub fn check(judge: Judge<'_>, scope: Scope) -> impl Iterator<Item = Finding> {
     let is_explained = faults.iter().any(|&(_, fault)| fault == Fault::NotReached);
     faults.extend(judge.case.facts.evidence.remarks().iter().filter_map(|remark| match *remark {
         Remark::Mismatch(place) if is_denied(judge, place) => Some((place, Fault::OtherType)),
+        Remark::Aliased(place) if assertions.sound.len() == 1 => Some((place, Fault::SelfComparison)),
+        Remark::OnlyMocks(place) if !assertions.sound.is_empty() => Some((place, Fault::OnlyMocks)),
         Remark::Glance(Glance { call, reading: Reading::Every, content: Content::Items { count: 0, .. }, .. }) => {
             (!is_explained).then_some((call, Fault::NoItems))
         }
@@ -43,7 +45,7 @@ fn is_denied(judge: Judge<'_>, place: Place) -> bool {
     let scan = Scan::new(judge.program, judge.case.test.method);
     let is_denial = |node| match scan.role(node) {
         Some(Role::Begin) => scan.links(node).any(|link| scan.role(link) == Some(Role::AssertFalse)),
-        role => role == Some(Role::AssertFalse),
+        role => role == Some(Role::AssertFalse) || scan.name(node) == "assertNull",
     };
     let comparison = scan.ids().find(|&node| scan.span(node) == place.span).filter(|_| judge.is_in_body(place));
     comparison
@@ -135,6 +137,11 @@ fn texts(fault: Fault) -> [&'static str; 3] {
         Fault::WaitIgnored => {
             ["the test passes even if this wait runs out of time", "its answer is dropped", "wrap it in `assertTrue`"]
         }
+        Fault::OnlyMocks => [
+            "the test calls its own mock, and no production code does any work",
+            "a mock answers this",
+            "call the code under test, and mock only what that calls",
+        ],
         Fault::NoItems => [
             "this result is empty, so the check on each of its items cannot fail",
             "has no items",

@@ -38,7 +38,8 @@ fn is_weak(program: &Program<'_>, glance: &Glance) -> bool {
         _ if !glance.has_arguments && !glance.is_all => false,
         // The test may be about the earlier call, of which an outline is proof enough.
         _ if glance.follows_a_write => false,
-        (_, Content::Fixed | Content::Items { count: 0, .. }) => false,
+        (_, Content::Fixed) => false,
+        (reading, Content::Items { count: 0, .. }) => reading == Reading::NotNull && glance.has_arguments,
         // To construct an object and find it there is only to run the constructor.
         (_, _) if name == "new" => glance.reading == Reading::NotNull && glance.is_all,
         (Reading::NotNull | Reading::Status | Reading::Every, Content::Unseen) => {
@@ -95,9 +96,9 @@ fn of_glance(judge: Judge<'_>, glance: &Glance) -> Option<Finding> {
             "assert on it; a later assertion may name another variable by mistake",
         ),
         Reading::Every => (
-            "the checks on this result's items also pass if it has none".to_owned(),
-            "its size goes unread".to_owned(),
-            "assert its size first, or compare it with the items that you expect",
+            "the checks on this result also pass if it is empty or missing".to_owned(),
+            "nothing asserts that it holds anything".to_owned(),
+            "assert its size or presence first, or compare it with the value that you expect",
         ),
         Reading::Status | Reading::Response => (
             "only the status of this response is checked".to_owned(),
@@ -148,6 +149,11 @@ fn slack_texts(slack: Slack) -> [&'static str; 3] {
             "this assertion rules out only one whole list",
             "passes with the unwanted item among others",
             "use `not(hasItem(…))` for each item that must be missing",
+        ],
+        Slack::InCallback => [
+            "the test asserts only in a callback, and also passes if that is never called",
+            "may not run",
+            "keep what the callback is given, and assert on it afterwards",
         ],
         Slack::WideTolerance => [
             "the tolerance of this assertion is as large as the expected value",

@@ -1,9 +1,9 @@
-//! Comparisons of values whose types can never be equal.
+//! Comparisons that can only come out one way: of a value with itself, or of types that are never equal.
 
 use super::things::Things;
-use crate::domain::{Shape, Value};
+use crate::domain::{Data, Shape, Value};
 use crate::evidence::Remark;
-use crate::interp::{Call, State, targets};
+use crate::interp::{Call, Change, State, Write, targets};
 use crate::library::Kind;
 
 /// What a value is, as far as `equals` cares.
@@ -15,6 +15,19 @@ enum Family {
     Optional,
     /// An instance of the project's.
     Own,
+}
+
+/// Notes an assertion that a collection equals itself, where production code has changed it in place.
+pub fn note_equal<'a>(state: &mut State<'a>, one: Value<'a>, other: Value<'a>, call: &Call<'a>) {
+    let Some(object) = one.object().filter(|&object| other.object() == Some(object)) else { return };
+    let changes_it = |write: &Write| {
+        matches!(write.change, Change::Contents(changed) | Change::Element(changed, _) if changed == object)
+            && write.place.is_some()
+            && write.holder.is_none()
+    };
+    if state.world[object].entry.is_none() && state.log.writes.iter().any(changes_it) {
+        state.log.remarks.push(Remark::Aliased(call.place));
+    }
 }
 
 /// Notes an assertion of inequality. `asked` is the side whose `equals` it calls.
@@ -39,12 +52,12 @@ pub fn note_question<'a>(state: &mut State<'a>, things: &Things<'a>, call: &Call
     let candidates = match (call.name.as_str(), container) {
         ("equals", _) => std::slice::from_ref(&receiver),
         ("contains", Some(container)) => &container.items[..],
-        ("containsKey", Some(container)) => &container.keys[..],
+        ("containsKey" | "get", Some(container)) => &container.keys[..],
         _ => return,
     };
     let differs = |&held: &Value<'a>| match call.name.as_str() {
         "equals" => never_equal(state, things, held, wanted),
-        _ => never_equal(state, things, wanted, held),
+        _ => never_equal(state, things, wanted, held) || are_int_and_long(wanted, held),
     };
     if !candidates.is_empty() && candidates.iter().all(differs) {
         state.log.remarks.push(Remark::Mismatch(call.place));
@@ -65,6 +78,11 @@ fn never_equal<'a>(state: &State<'a>, things: &Things<'a>, asked: Value<'a>, oth
         (Some(one), Some(another)) => one != another && !has_own_equals,
         _ => false,
     }
+}
+
+/// A collection boxes what it is asked about as it is written, and an `Integer` equals no `Long`.
+fn are_int_and_long(one: Value<'_>, other: Value<'_>) -> bool {
+    matches!((one.data, other.data), (Data::Int(_), Data::Long(_)))
 }
 
 fn family<'a>(state: &State<'a>, things: &Things<'a>, value: Value<'a>) -> Option<Family> {
