@@ -53,6 +53,8 @@ pub struct Glance {
 pub enum Reading {
     /// It is stored, and never read.
     Nothing,
+    /// That an object which the test has just made is not null.
+    NewObject,
     NotNull,
     Type,
     /// Something holds of each item, however few there are.

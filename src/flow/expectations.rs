@@ -6,6 +6,9 @@ use super::vacuity::operands;
 use crate::library::Role;
 use crate::syntax::{Catch, Code, Literal, NodeId, Span, Try};
 
+/// The starts of the names of checks and matchers that only say what an exception is not.
+const DENIALS: [&str; 4] = ["isNot", "doesNot", "hasMessageNot", "not"];
+
 #[derive(Debug, Clone, Copy)]
 pub struct Expectation {
     /// The oracle, the test's name, or the handler.
@@ -137,6 +140,7 @@ pub fn checks_its_exception(scan: &Scan<'_>, handler: &Catch) -> bool {
         let operands = operands(scan, oracle).unwrap_or_else(|| vec![oracle]);
         !matches!(scan.role(oracle), None | Some(Role::Fail | Role::AssertFalse | Role::AssertUnequal))
             && !matches!(scan.name(oracle), "assertNull" | "isNull")
+            && !scan.within(oracle).any(|part| DENIALS.iter().any(|start| scan.name(part).starts_with(start)))
             && !operands.iter().any(is_denial)
             && operands.into_iter().any(is_about_it)
     };

@@ -15,7 +15,7 @@ use crate::syntax::{Code, MethodKind, NodeId, TypeName};
 pub enum Intent {
     /// Running to the end is the point.
     Run,
-    /// It ends with a call that can refuse by throwing, so getting past that may be the point.
+    /// It ends with a call that can refuse by throwing, so getting past that may be the point. Or it is a known to-do.
     Pass,
     #[default]
     Unclear,
@@ -62,6 +62,8 @@ pub fn of(flow: &Flow<'_>, class: &TestClass, test: MethodId) -> Intent {
         || opens_a_private_constructor(&scan)
     {
         Intent::Run
+    } else if scan.decl.nodes.len() == 1 && program.text(program.place_in(test, scan.decl.span)).contains("TODO") {
+        Intent::Pass
     } else if scan.decl.nodes.len() == 1 || scan.decl.numbered_nodes().any(|(node, _)| prepares_a_check(&scan, node)) {
         Intent::Check
     } else if has_word(&own, ACCEPTANCES)

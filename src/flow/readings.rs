@@ -100,7 +100,19 @@ impl Reader<'_> {
             None if matches!(scan.code(call), Code::Call { .. } | Code::New { .. }) && scan.calls_production(call) => {}
             _ => return None,
         }
+        // Wherever a new object is passed, it is not null. What its own methods do is for other rules to judge.
+        let is_null_check = |&node: &NodeId| {
+            scan.role(node) == Some(Role::AssertNotNull)
+                && operands(scan, node).is_some_and(|all| matches!(all[..], [only] if scan.definition(only) == call))
+        };
+        let is_called_on_it = |node: NodeId| scan.target(node).is_some_and(|target| scan.definition(target) == call);
+        let check = matches!(scan.code(call), Code::New { .. }).then(|| scan.after(call).find(is_null_check));
+        if let Some(check) = check.flatten().filter(|_| !scan.after(call).any(is_called_on_it)) {
+            self.oracles.push(scan.span(check));
+            return Some(Reading::NewObject);
+        }
         match self.read(call)? {
+            reading if self.scan.name(call).is_empty() => (reading == Reading::NotNull).then_some(Reading::NewObject),
             Reading::Nothing if !self.is_forgotten(call) => None,
             reading => Some(reading),
         }
@@ -115,8 +127,7 @@ impl Reader<'_> {
         let unboxes = declared.primitive().is_some() && scan.resolved.ty(call).primitive().is_none();
         let is_a_check =
             |node: NodeId| scan.is_oracle(node) && !scan.verifies(node) && scan.role(node) != Some(Role::Fail);
-        matches!(scan.code(call), Code::Call { .. })
-            && !unboxes
+        !unboxes
             && !["unused", "ignore", "_"].iter().any(|start| name.starts_with(start))
             && scan.uses(slot).next().is_none()
             && !scan.around(call).any(|outer| matches!(scan.code(outer), Code::Try(_) | Code::Lambda { .. }))
@@ -139,14 +150,11 @@ impl Reader<'_> {
             }
         };
         let last = scan.links(request).last()?;
-        let is_query = scan
-            .within(request)
-            .any(|node| matches!(scan.role(node), Some(Role::Request | Role::Remote)) && scan.name(node) == "get");
         let is_all_status = scan.is_dropped(request)
             && scan.links(request).all(is_of_status)
             && scan.within(last).any(succeeds)
-            // What a command did may be verified on a mock.
-            && (is_query || !scan.ids().any(|node| scan.verifies(node)));
+            // What the request did may be verified on a mock.
+            && !scan.ids().any(|node| scan.verifies(node));
         self.oracles.push(scan.span(last));
         is_all_status.then_some(Reading::Response)
     }

@@ -2,10 +2,19 @@
 
 use super::oracles::Scan;
 use crate::library::Role;
-use crate::resolve::MethodId;
+use crate::resolve::{MethodId, Place, Program};
 use crate::syntax::{Code, Literal, Name, NodeId, Slot, Span};
 
 impl<'s> Scan<'s> {
+    /// The innermost node that has this very place, and its method.
+    pub fn at(program: &'s Program<'s>, place: Place) -> Option<(Self, NodeId)> {
+        let methods = program[place.file].classes.iter().flat_map(|&class| program[class].methods.iter().copied());
+        methods.filter(|&method| program[method].decl.span.contains(place.span)).find_map(|method| {
+            let scan = Self::new(program, method);
+            scan.ids().find(|&node| scan.span(node) == place.span).map(|node| (scan, node))
+        })
+    }
+
     pub fn span(&self, node: NodeId) -> Span {
         self.decl.node(node).span
     }

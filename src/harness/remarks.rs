@@ -51,6 +51,7 @@ fn idle_oracles(state: &State<'_>, test: MethodId, unseen: &[Unseen]) -> Vec<Rem
         let place = state.program.place_in(test, scan.span(node));
         scan.role(node).is_some_and(|role| role.is_oracle() && role != Role::Fail)
             && matches!(scan.code(node), Code::Call { .. })
+            && !scan.owner(node).is_empty()
             && !log.reached.iter().any(|reached| place.span.contains(*reached))
             && !log.entries.iter().any(|entry| entry.call.file == place.file && place.span.contains(entry.call.span))
             && !scan.around(node).any(|outer| unseen.contains(&Unseen::Lambda(test, outer)))
@@ -97,20 +98,29 @@ fn own_mock_call(state: &State<'_>, mocks: &Mocks<'_>, unseen: &[Unseen]) -> Opt
 
 fn fill_in<'a>(state: &State<'a>, mocks: &Mocks<'a>, glance: Glance) -> Glance {
     let mut entries = (0..).zip(&state.log.entries).filter(|(_, entry)| entry.call == glance.call);
-    let Some((index, entry)) = entries.next().filter(|_| glance.reading != Reading::Response) else {
+    let Some((index, entry)) =
+        entries.next().filter(|_| !matches!(glance.reading, Reading::Response | Reading::NewObject))
+    else {
         // A mock's answer is the test's own.
         let is_of_mock = mocks.invocations.borrow().iter().any(|made| made.place == glance.call);
         return Glance { content: if is_of_mock { Content::Fixed } else { Content::Unseen }, ..glance };
     };
-    let is_constructor = state.program[entry.method].decl.name == "new";
-    let result = entry.receiver.filter(|_| is_constructor).map_or(entry.result, Value::from);
-    let declared = state.program.signature(entry.method).result;
+    let (result, declared) = (entry.result, state.program.signature(entry.method).result);
     let is_plain = declared.unboxed().is_some() || declared.is("java.lang.String");
+    // A getter only shows a part of what the call that made its object returned.
+    let maker =
+        entry.receiver.filter(|_| state.code(entry.method).gets.is_some()).and_then(|owner| state.world[owner].entry);
+    let is_a_query = |&maker: &u32| {
+        is_in_body(state, Some(maker)) && state.log.entries[maker as usize].result.object() == entry.receiver
+    };
+    let maker = maker.filter(is_a_query).unwrap_or(index);
     let content = match result.object().map(|object| (object, &state.world[object])) {
         _ if result.origin.has(Origin::VOLATILE) || result.data == Data::Null => Content::Fixed,
-        Some((id, object)) if object.entry == Some(index) || is_constructor => made(state, id, index),
+        Some((id, object)) if object.entry == Some(maker) => made(state, id, maker),
         Some(_) => Content::Old { is_stubbed: is_an_answer(mocks, result) },
-        None if result.origin.has(Origin::FOREIGN) || !(result.data.is_known() || is_plain && result.origin.has(Origin::INPUT)) => {
+        None if result.origin.has(Origin::FOREIGN)
+            || !(result.data.is_known() || is_plain && result.origin.has(Origin::INPUT)) =>
+        {
             Content::Unseen
         }
         None if result.origin.has(Origin::INPUT) && result.truth().is_none() => Content::Made,

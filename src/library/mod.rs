@@ -15,6 +15,9 @@ pub use role::{Kind, Mark, Message, Role};
 
 const VERSION: u32 = 1;
 
+/// The owner that the data files use for any library that they do not describe.
+pub const UNDESCRIBED: &str = "?";
+
 const BUILT_IN: [(&str, &str); 8] = [
     ("frameworks.toml", include_str!("data/frameworks.toml")),
     ("assertions.toml", include_str!("data/assertions.toml")),
@@ -178,7 +181,9 @@ impl Library {
         let (rank, role) = named
             .chain(matched.map(|&(_, index)| (index, false)))
             .flat_map(|(index, exact)| {
-                let fitting = self.entries[index].patterns().filter(|(_, pattern)| matches(pattern, name));
+                let fitting = self.entries[index].patterns().filter(|(_, pattern)| {
+                    matches(pattern, name) && (owner != UNDESCRIBED || ends_a_word(pattern, name))
+                });
                 fitting.map(move |(role, pattern)| ((specificity(pattern), exact, index), role))
             })
             .max()?;
@@ -223,6 +228,12 @@ impl Entry {
     }
 }
 
+/// Whether the verb of a pattern such as `expect*` is a whole word of the name: of `expectsOne`, and not of `expected`.
+fn ends_a_word(pattern: &str, name: &str) -> bool {
+    let rest = name.strip_prefix(pattern.trim_end_matches('*')).unwrap_or_default();
+    !rest.strip_prefix('s').unwrap_or(rest).starts_with(char::is_lowercase)
+}
+
 fn specificity(pattern: &str) -> usize {
     if pattern.contains('*') { pattern.len() - 1 } else { usize::MAX }
 }
@@ -257,6 +268,16 @@ mod tests {
         assert_eq!(role("hasAnythingNew"), Role::Assert);
         assert_eq!(role("usingComparator"), Role::Configure);
         assert_eq!(role("usingRecursiveComparison"), Role::CompareFields);
+    }
+
+    #[test]
+    fn an_unknown_library_asserts_only_by_a_whole_verb() {
+        let library = Library::new(&Settings::default()).unwrap();
+        let asserts = |name| library.method(UNDESCRIBED, name).is_some();
+        assert_eq!(
+            ["expect", "expectsOne", "checkAll", "expected", "checksum"].map(asserts),
+            [true, true, true, false, false]
+        );
     }
 
     #[test]

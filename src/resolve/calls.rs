@@ -4,11 +4,8 @@ use smallvec::SmallVec;
 
 use super::body::{Resolver, is_member};
 use super::*;
-use crate::library::{Kind, MethodFacts, Role as Does};
+use crate::library::{Kind, MethodFacts, Role as Does, UNDESCRIBED};
 use crate::syntax::{NodeId, TypeName};
-
-/// The owner that the data files use for any library that they do not describe.
-const UNDESCRIBED: &str = "?";
 
 /// A call that names no method of the project here may still reach one, when the receiver turns out to be ours.
 #[derive(Debug, Clone, Default)]

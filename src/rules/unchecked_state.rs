@@ -3,8 +3,9 @@
 use super::lapse::{Lapse, Unchecked};
 use super::{Finding, Judge};
 use crate::evidence::{Deed, Route, Write};
-use crate::flow::{Flow, View};
+use crate::flow::{Flow, Scan, View};
 use crate::resolve::{ClassId, FieldId, Program};
+use crate::syntax::Code;
 
 const CACHE_WORDS: [&str; 3] = ["cache", "memo", "pool"];
 const CACHE_TYPES: [&str; 3] = ["ThreadLocal", "SoftReference", "WeakReference"];
@@ -13,7 +14,8 @@ const CACHE_TYPES: [&str; 3] = ["ThreadLocal", "SoftReference", "WeakReference"]
 pub fn judge(flow: &Flow<'_>, viewer: ClassId, deed: &Deed, write: &Write) -> Option<Unchecked> {
     let (program, facts, route) = (&flow.program, deed.circumstances, write.route.as_ref()?);
     let mut classes = route.steps.iter().map(|&(class, _)| class).chain(deed.entry);
-    let is_construction = classes.any(|class| flow.effects.class(program, class).is_builder);
+    let is_construction =
+        classes.any(|class| flow.effects.class(program, class).is_builder) || fills_in_a_new_object(program, deed);
     // Clearing a slot that is no longer in use helps the garbage collector, and no observer shows it.
     let is_exempt =
         is_construction || facts.is_overwritten || facts.is_arrangement || facts.is_volatile || facts.frees_a_slot;
@@ -23,6 +25,14 @@ pub fn judge(flow: &Flow<'_>, viewer: ClassId, deed: &Deed, write: &Write) -> Op
             .is_some()
     };
     if is_exempt || is_plumbing && !has_getter() { None } else { observe(flow, viewer, route, write) }
+}
+
+/// As in `new Spec().setName("a").setOrder(1)`.
+fn fills_in_a_new_object(program: &Program<'_>, deed: &Deed) -> bool {
+    let call = (deed.is_query && program.text(deed.call).starts_with("new")).then(|| Scan::at(program, deed.call));
+    call.flatten().is_some_and(|(scan, call)| {
+        scan.chain(call).all(|link| scan.name(link).starts_with("set") || matches!(scan.code(link), Code::New { .. }))
+    })
 }
 
 /// Follows getters as far as they go, and keeps the last object on the way that shows the field.

@@ -41,7 +41,11 @@ pub fn in_source(judge: Judge<'_>) -> Option<(Place, Fault)> {
     let remarks = facts.evidence.remarks().iter().filter(|_| !facts.evidence.is_traced && !is_shared);
     let idle = remarks.filter_map(|remark| if let Remark::Idle(place) = *remark { Some(place) } else { None });
     let is_sound = |place: &Place| assertions.sound.contains(place) && !is_optional(&scan, place.span);
-    let last = assertions.expectations.iter().filter_map(|expectation| last_verification(&scan, expectation));
+    let last = assertions
+        .expectations
+        .iter()
+        .filter(|it| it.form == Form::Declared)
+        .filter_map(|expectation| last_verification(&scan, expectation));
     let first = idle.chain(last.map(|span| program.place_in(test.method, span))).filter(is_sound).min()?;
     Some((first, cause(&assertions.expectations, first.span)))
 }
@@ -59,16 +63,18 @@ fn cause(expectations: &[Expectation], assertion: Span) -> Fault {
     if expectations.iter().any(is_around) { Fault::AfterThrow } else { Fault::NotReached }
 }
 
-/// A verification that ends the code which is to throw. Had it been reached, nothing would be left to do so.
+/// The first of the verifications that end the code which is to throw. Had it been reached, nothing would be left to do so.
 fn last_verification(scan: &Scan<'_>, expectation: &Expectation) -> Option<Span> {
-    let is_of_a_failure = expectation.accepts.is_empty() || !expectation.accepts.ends_with("Exception");
+    let is_of_a_failure = !expectation.accepts.ends_with("Exception");
     let inside = |&node: &NodeId| expectation.code.contains(scan.span(node));
-    let last = scan.ids().filter(inside).rfind(|&node| scan.resolved.callee(node).is_some())?;
-    let is_last = expectation.form == Form::Declared && !is_of_a_failure && scan.verifies(last);
-    let is_handled = scan.around(last).filter(inside).any(|outer| matches!(scan.code(outer), Code::Try(_)));
-    let acts =
-        scan.ids().filter(inside).any(|node| scan.calls_production(node) && !scan.span(last).contains(scan.span(node)));
-    (is_last && acts && !is_handled).then(|| scan.span(last))
+    let is_verification = |node: NodeId| scan.verifies(node) || scan.name(node).starts_with("verifyNo");
+    let acts = |&node: &NodeId| {
+        scan.resolved.callee(node).is_some() && !is_verification(node) && !scan.around(node).any(is_verification)
+    };
+    let last_act = scan.ids().filter(inside).rfind(acts).filter(|&call| scan.calls_production(call))?;
+    let first = scan.after(last_act).filter(inside).find(|&node| is_verification(node))?;
+    let is_handled = scan.around(first).filter(inside).any(|outer| matches!(scan.code(outer), Code::Try(_)));
+    (!is_of_a_failure && !is_handled).then(|| scan.span(first))
 }
 
 /// The test provides for not reaching it: it can return earlier, has an `else` or other cases, expects an exception,

@@ -42,14 +42,12 @@ pub fn check(judge: Judge<'_>, scope: Scope) -> impl Iterator<Item = Finding> {
 
 /// Whether the test asserts that a comparison does not hold.
 fn is_denied(judge: Judge<'_>, place: Place) -> bool {
-    let scan = Scan::new(judge.program, judge.case.test.method);
+    let Some((scan, node)) = Scan::at(judge.program, place).filter(|_| judge.is_in_body(place)) else { return false };
     let is_denial = |node| match scan.role(node) {
         Some(Role::Begin) => scan.links(node).any(|link| scan.role(link) == Some(Role::AssertFalse)),
         role => role == Some(Role::AssertFalse) || scan.name(node) == "assertNull",
     };
-    let comparison = scan.ids().find(|&node| scan.span(node) == place.span).filter(|_| judge.is_in_body(place));
-    comparison
-        .is_some_and(|node| scan.role(node) == Some(Role::AssertUnequal) || scan.parent(node).is_some_and(is_denial))
+    scan.role(node) == Some(Role::AssertUnequal) || scan.parent(node).is_some_and(is_denial)
 }
 
 /// The message, the label and the help.

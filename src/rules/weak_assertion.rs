@@ -26,8 +26,7 @@ pub fn judge(program: &Program<'_>, remark: &Remark) -> Option<Lapse> {
 
 fn may_be_a_gap(program: &Program<'_>, glance: &Glance) -> bool {
     let is_made = matches!(glance.content, Content::Made | Content::Items { are_made: true, .. });
-    let is_constructor = glance.method.is_some_and(|method| program[method].decl.name == "new");
-    is_made && !is_constructor && !matches!(glance.reading, Reading::Type | Reading::Every) && is_weak(program, glance)
+    is_made && !matches!(glance.reading, Reading::Type | Reading::Every) && is_weak(program, glance)
 }
 
 fn is_weak(program: &Program<'_>, glance: &Glance) -> bool {
@@ -35,13 +34,12 @@ fn is_weak(program: &Program<'_>, glance: &Glance) -> bool {
     match (glance.reading, glance.content) {
         (Reading::Nothing, content) => glance.has_arguments && content != Content::Fixed,
         (Reading::Response, _) => glance.is_all,
+        (Reading::NewObject, _) => glance.is_all && !glance.follows_a_command,
         _ if !glance.has_arguments && !glance.is_all => false,
         // The test may be about the earlier call, of which an outline is proof enough.
         _ if glance.follows_a_write => false,
         (_, Content::Fixed) => false,
         (reading, Content::Items { count: 0, .. }) => reading == Reading::NotNull && glance.has_arguments,
-        // To construct an object and find it there is only to run the constructor.
-        (_, _) if name == "new" => glance.reading == Reading::NotNull && glance.is_all,
         (Reading::NotNull | Reading::Status | Reading::Every, Content::Unseen) => {
             glance.has_arguments && glance.is_all && !glance.follows_a_command
         }
@@ -81,7 +79,13 @@ pub fn check_the_rest(judge: Judge<'_>, scope: Scope) -> Vec<Finding> {
 
 fn of_glance(judge: Judge<'_>, glance: &Glance) -> Option<Finding> {
     // `unchecked-output` says which fields go unread.
-    if judge.case.facts.lapses.iter().any(|lapse| lapse.call == glance.call && lapse.rule() == Rule::UncheckedOutput) {
+    if judge
+        .case
+        .facts
+        .lapses
+        .iter()
+        .any(|lapse| (lapse.call == glance.call || !glance.has_arguments) && lapse.rule() == Rule::UncheckedOutput)
+    {
         return None;
     }
     let unread = match glance.content {
@@ -94,6 +98,11 @@ fn of_glance(judge: Judge<'_>, glance: &Glance) -> Option<Finding> {
             "this result is stored, and never read".to_owned(),
             "goes unread".to_owned(),
             "assert on it; a later assertion may name another variable by mistake",
+        ),
+        Reading::NewObject => (
+            "the test only checks that a new object is not null, which it never is".to_owned(),
+            "nothing of it is read".to_owned(),
+            "assert on what the object holds or does",
         ),
         Reading::Every => (
             "the checks on this result also pass if it is empty or missing".to_owned(),

@@ -122,14 +122,8 @@ fn earlier_guard(judge: Judge<'_>, expectation: &Expectation, throw: &Throw) -> 
 }
 
 /// The method of a `throw` statement, and the variables, fields and getters that its conditions ask about.
-fn guard_of<'p>(program: &'p Program<'p>, throw: Place) -> Option<(usize, FxHashSet<&'p str>)> {
-    let mut methods = program[throw.file].classes.iter().flat_map(|&class| program[class].methods.iter().copied());
-    let (method, statement) = methods.find_map(|method| {
-        let mut nodes = program[method].decl.numbered_nodes();
-        let (statement, _) = nodes.find(|(_, node)| node.span == throw.span && matches!(node.code, Code::Throw(_)))?;
-        Some((method, statement))
-    })?;
-    let scan = Scan::new(program, method);
+fn guard_of<'p>(program: &'p Program<'p>, throw: Place) -> Option<(Place, FxHashSet<&'p str>)> {
+    let (scan, statement) = Scan::at(program, throw)?;
     let condition =
         |outer: NodeId| if let Code::If { condition, .. } = *scan.code(outer) { Some(condition) } else { None };
     let is_getter = |node: NodeId| scan.calls_production(node) && scan.arguments(node).is_empty();
@@ -141,8 +135,8 @@ fn guard_of<'p>(program: &'p Program<'p>, throw: Place) -> Option<(usize, FxHash
     let parts = scan.around(statement).filter_map(condition).flat_map(|condition| scan.within(condition));
     let parts = parts.flat_map(|part| std::iter::once(part).chain(scan.within(scan.definition(part))));
     let subjects: FxHashSet<&str> =
-        parts.filter(is_subject).map(|node| program.text(program.place_in(method, scan.span(node)))).collect();
-    (!subjects.is_empty()).then_some((method.index(), subjects))
+        parts.filter(is_subject).map(|node| program.text(Place { span: scan.span(node), ..throw })).collect();
+    (!subjects.is_empty()).then_some((Place { span: scan.decl.span, ..throw }, subjects))
 }
 
 fn wide_type(judge: Judge<'_>, expectation: &Expectation, throw: &Throw) -> Option<Flaw> {
