@@ -19,9 +19,11 @@ CHECK_FORMATS = {
     "sarif": "check.sarif",
     "github": "check.github.txt",
     "gitlab": "check.gitlab.json",
+    "sonar": "check.sonar.json",
     "markdown": "check.md",
     "html": "check.html",
 }
+PROOF_FORMATS = {"terminal": "proof.txt", "markdown": "proof.md", "html": "proof.html"}
 
 
 def assertgap(project: Path, *arguments: str) -> str:
@@ -33,12 +35,17 @@ def assertgap(project: Path, *arguments: str) -> str:
     return done.stdout
 
 
+def report_options(formats: dict[str, str]) -> list[str]:
+    return [f"--report={name}={SAMPLES / file}" for name, file in formats.items()]
+
+
 def write_reports(project: Path) -> None:
     assertgap(project, "trace")
     for command in ["coverage", "reduce", "study"]:
         (SAMPLES / f"{command}.txt").write_text(assertgap(project, command))
+    assertgap(project, "prove", *report_options(PROOF_FORMATS))
     (SAMPLES / "fix.patch").write_text(assertgap(project, "fix", "--dry-run"))
-    assertgap(project, "check", *(f"--report={name}={SAMPLES / file}" for name, file in CHECK_FORMATS.items()))
+    assertgap(project, "check", *report_options(CHECK_FORMATS))
 
 
 def take_screenshot(name: str, scheme: Literal["light", "dark"], keys: str) -> None:

@@ -73,8 +73,9 @@ fn tally(review: &Review, summary: &Summary) -> String {
     ];
     let parts: Vec<_> = parts.iter().filter(|(number, _)| *number > 0).map(|(n, what)| format!("{n} {what}")).collect();
     let tests = (!parts.is_empty()).then(|| format!("{}: {}.", count(summary.tests, noun(review)), parts.join(", ")));
-    let advice = (summary.silent_unknown > 0)
-        .then(|| format!("`{}` would decide the last.", withheld::deciding_command(review)));
+    let (unknown, command) = (summary.silent_unknown, withheld::deciding_command(review));
+    let those = if unknown == 1 { "that one".to_owned() } else { format!("those {unknown}") };
+    let advice = (unknown > 0).then(|| format!("`{command}` would decide {those}."));
     [tests, advice, hidden(review)].into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
