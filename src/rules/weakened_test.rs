@@ -60,7 +60,11 @@ impl Comparison<'_> {
         };
         let is_excused = |(lost, loss): &(&Claim, Loss)| match loss {
             _ if has_moved(lost) => true,
-            Loss::Removed => self.production.has_lost(&lost.words),
+            Loss::Removed => {
+                let object = lost.subject.split(['.', '[', '(']).next().filter(|object| !new.code.contains(object));
+                self.production.has_lost(&lost.words)
+                    || object.is_some_and(|it| self.production.has_lost(&[it.to_owned()]))
+            }
             Loss::Loosened(now, _) => {
                 let mut ignored = now.ignored.iter().filter(|field| !lost.ignored.contains(field)).peekable();
                 ignored.peek().is_some() && ignored.all(|field| self.production.has_gained(field))

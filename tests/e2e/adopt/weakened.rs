@@ -278,6 +278,14 @@ fn an_assertion_may_move_or_go_with_its_code() {
 }
 
 #[test]
+fn an_assertion_may_go_with_an_object_that_the_code_no_longer_takes() {
+    let scratch = till_with(&TOTAL.replace("{ ", "{ var key = new StringBuilder(); assertTrue(key.isEmpty()); "));
+    assert_eq!(after(&scratch, TOTAL).len(), 1);
+    edit(&scratch, TILL_PATH, "open(String key) { if (key == null)", "open() {");
+    assert_eq!(after(&scratch, TOTAL), [""; 0]);
+}
+
+#[test]
 fn a_file_that_no_longer_parses_has_lost_nothing() {
     let scratch = till_with(BOTH);
     scratch.write("src/test/java/shop/TillTest.java", b"\xff\xfe");
