@@ -41,9 +41,9 @@ def report_options(formats: dict[str, str]) -> list[str]:
 
 def write_reports(project: Path) -> None:
     assertgap(project, "trace")
+    assertgap(project, "prove", "--full", *report_options(PROOF_FORMATS))
     for command in ["coverage", "reduce", "study"]:
         (SAMPLES / f"{command}.txt").write_text(assertgap(project, command))
-    assertgap(project, "prove", *report_options(PROOF_FORMATS))
     (SAMPLES / "fix.patch").write_text(assertgap(project, "fix", "--dry-run"))
     assertgap(project, "check", *report_options(CHECK_FORMATS))
 

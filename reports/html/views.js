@@ -13,7 +13,7 @@ function overviewView() {
       "div.tiles",
       {},
       tile(route("findings"), "Findings", number(data.findings.length), findingsCaption()),
-      tile(route("tests"), "IA rate", percent(verdicts.inadequate, decided), `${number(verdicts.inadequate)} of ${count(decided, "test")} with a verdict`),
+      tile(route("tests"), "Tests that leave state unchecked", percent(verdicts.inadequate, decided), `${number(verdicts.inadequate)} of ${count(decided, "decided test")} (the IA rate)`),
       hasLines && tile(route("classes"), "Checked coverage", percent(all.checked, all.executable), `line coverage is ${percent(all.executable - all.states.unrun, all.executable)}`),
       hasLines && tile(route("classes"), "Blind lines", number(all.states.blind), "run, yet a fault would go unnoticed"),
       !hasLines && tile(null, "Checked coverage", "–", ["run ", h("code", {}, "assertgap trace"), " to measure it"]),
@@ -60,7 +60,7 @@ function findingCard(finding) {
     h(`a.tag.${finding.level}`, { href: route("findings", finding.index), title: data.rules[finding.rule] }, finding.rule),
     test && testLink(test),
     others.length > 0 && h("span", { title: others.map(({ id }) => id).join("\n") }, `and ${count(others.length, "other test")}`),
-    h("span.muted", {}, `${finding.level} · from ${finding.traced ? "the trace" : "source"}`),
+    h("span.muted", {}, `${finding.level} · from ${finding.evidence}`),
   );
   const sites = nearbyGroups(finding.sites).map((places) => excerpt(finding, places, "Production code"));
   return h(
@@ -128,8 +128,8 @@ function testsView() {
   const tags = (test) => test.findings.map((each) => [h(`a.tag.${each.level}`, { href: route("findings", each.index) }, each.rule), " "]);
   const columns = [
     { title: "Test", cell: testLink },
-    { title: "Verdict on state", cell: (test) => [state(test.verdict), h("small.muted", {}, test.reason)] },
     { title: "Findings", cell: tags },
+    { title: "Verdict on state", cell: (test) => [state(test.verdict), h("small.muted", {}, test.reason)] },
     { title: "Assertions", key: (test) => test.assertions, cell: (test) => number(test.assertions) },
   ];
   const options = { kindOf: (test) => STATES[test.verdict][1], text: (test) => `${test.id} ${test.reason ?? ""}`, draw: (rows) => table(columns, rows) };

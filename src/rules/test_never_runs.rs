@@ -26,7 +26,7 @@ pub fn check(judge: Judge<'_>, scope: Scope) -> Option<Finding> {
     let place = class.map_or(judge.name(), name_of);
     let [why, help] = texts(cause);
     let message = match class {
-        Some(_) => format!("the tests of `{}` never run: {why}", program.text(place)),
+        Some(_) => format!("tests in `{}` never run: {why}", program.text(place)),
         None => format!("`{}` never runs: {why}", program.text(place)),
     };
     Some(judge.finding(Rule::TestNeverRuns, place, [message, "never runs".to_owned(), help.to_owned()], Detail::None))

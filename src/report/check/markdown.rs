@@ -57,6 +57,7 @@ pub fn render(review: &Review, diagnostics: &[Diagnostic], trace: Option<&Loaded
 /// Claims nothing for a test that was not followed.
 fn nothing_found(review: &Review, summary: &Summary) -> String {
     let lead = match summary.tests {
+        0 if review.change.is_none() => "nothing found.".to_owned(),
         0 => "nothing found. No test is new or edited.".to_owned(),
         tests => format!("nothing found in {}.", count(tests, noun(review))),
     };
@@ -127,7 +128,8 @@ impl Writer<'_> {
             }
             _ => String::new(),
         };
-        let sites = diagnostic.sites();
+        let mut sites = diagnostic.sites();
+        sites.dedup_by_key(|site| (&site.location.path, site.location.line));
         let mut places: Vec<_> = sites.iter().take(MAX_SITES).map(|site| self.place(site.location)).collect();
         places.extend((sites.len() > MAX_SITES).then(|| format!("and {} more", sites.len() - MAX_SITES)));
         let places = if places.is_empty() { String::new() } else { format!(" See {}.", places.join(", ")) };

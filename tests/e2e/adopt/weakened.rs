@@ -288,6 +288,8 @@ fn an_assertion_may_go_with_an_object_that_the_code_no_longer_takes() {
 #[test]
 fn a_file_that_no_longer_parses_has_lost_nothing() {
     let scratch = till_with(BOTH);
+    edit(&scratch, "src/test/java/shop/TillTest.java", "assertEquals(7, ", "assertEquals(7 7, ");
+    assert!(!warnings(&scratch, &["--diff", "main"]).iter().any(|found| found.starts_with("weakened-test")));
     scratch.write("src/test/java/shop/TillTest.java", b"\xff\xfe");
     assert_eq!(warnings(&scratch, &["--diff", "main"]), [""; 0]);
 }

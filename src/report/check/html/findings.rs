@@ -14,7 +14,7 @@ use crate::rules::{Evidence, Location};
 pub struct Card<'a> {
     rule: &'static str,
     level: &'static str,
-    traced: bool,
+    evidence: &'static str,
     tests: Vec<usize>,
     messages: Vec<String>,
     helps: Vec<String>,
@@ -64,7 +64,11 @@ pub fn card<'a>(results: &Results, diagnostic: &'a Diagnostic, files: &FileIndex
     Card {
         rule: diagnostic.rule.name(),
         level: diagnostic.level.name(),
-        traced: diagnostic.findings[0].evidence != Evidence::Static,
+        evidence: match diagnostic.findings[0].evidence {
+            Evidence::Static => "source",
+            Evidence::Trace => "the trace",
+            Evidence::Proof => "the proof",
+        },
         tests: diagnostic.tests.iter().map(|test| tests[test]).collect(),
         messages: diagnostic.messages(),
         helps: diagnostic.helps(),

@@ -14,7 +14,7 @@ use super::summary::{Summary, hidden_sentence};
 use super::text::count;
 use super::withheld::{self, Statement};
 use crate::report::study::adequacy_plots;
-use crate::rules::{Rule, Scope, TestResult};
+use crate::rules::{Evidence, Rule, Scope, TestResult};
 use crate::study::{Subject, adequacy};
 use files::{File, FileIndex};
 
@@ -127,7 +127,13 @@ fn plots(results: &Results, name: &str) -> Vec<String> {
 fn lead(results: &Results, diagnostics: &[Diagnostic]) -> String {
     let (review, summary) = (results.review, Summary::of(results.review, diagnostics));
     let tests = count(summary.tests, if review.change.is_some() { "changed test" } else { "test" });
-    let evidence = if results.trace.is_some() { "source and a trace" } else { "source alone" };
+    let is_proved = review.findings.iter().any(|finding| finding.evidence == Evidence::Proof);
+    let evidence = match (results.trace.is_some(), is_proved) {
+        (true, true) => "source, a trace and a proof",
+        (true, false) => "source and a trace",
+        (false, true) => "source and a proof",
+        (false, false) => "source alone",
+    };
     let hidden = hidden_sentence(review).map(|sentence| format!(" {sentence}.")).unwrap_or_default();
     format!("{tests} with {}, judged from {evidence}.{hidden}", count(summary.assertions, "assertion"))
 }
