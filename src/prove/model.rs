@@ -71,8 +71,8 @@ pub enum Verdict {
     },
     Survived {
         cause: Cause,
-        /// The tests that run it and pass, the best placed to kill it first. Unless the cause is an input, only
-        /// those in which the fault changed a value.
+        /// The tests that run it and pass, the best placed to kill it first. Unless the cause is an input or
+        /// every killer was sought, only those in which the fault changed a value.
         tests: Vec<String>,
     },
     NotRun,

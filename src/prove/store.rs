@@ -65,7 +65,9 @@ impl Store {
                 match whole.files.get_mut(&path) {
                     Some(known) if known.hash == file.hash && known.entries.len() == file.entries.len() => {
                         let pairs = known.entries.iter_mut().zip(file.entries);
-                        pairs.filter(|(_, new)| new.holds(basis)).for_each(|(old, new)| *old = new);
+                        pairs
+                            .filter(|(old, new)| !old.holds(basis) && new.holds(basis))
+                            .for_each(|(old, new)| *old = new);
                     }
                     Some(known) if known.hash == source.hash() => {}
                     _ => drop(whole.files.insert(path, file)),

@@ -90,7 +90,7 @@ impl<'a> Worker<'a> {
 
     /// A value that the fault changes in the hands of the one test. The request's order names the faulty class.
     pub fn compare<T: DeserializeOwned>(&mut self, request: &Request) -> Result<Option<T>> {
-        Ok(self.request("compare", request, 4)?.ok().and_then(|found| serde_json::from_value(found).ok()))
+        Ok(self.request("compare", request, 8)?.ok().and_then(|found| serde_json::from_value(found).ok()))
     }
 
     /// Of the classes in a folder or jar. Each file is given as in `shop/Cart.java`, and then by its path.

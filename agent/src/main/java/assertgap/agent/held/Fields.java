@@ -67,12 +67,12 @@ public final class Fields {
         return !isProduction || Modifier.isPublic(field.getModifiers()) || RETURNED.contains(field.getName());
     }
 
-    /** Inherited ones too. */
+    /** Inherited ones too. A static with no getter is as a rule a cache. */
     static List<Field> of(Class<?> type, boolean statics) {
         List<Field> fields = new ArrayList<>();
         for (Class<?> owner = type; owner != null && owner.getClassLoader() != null; owner = owner.getSuperclass()) {
             for (Field field : DECLARED.get(owner)) {
-                boolean isShown = isPlain(field) || QUERIED.contains(field.getName());
+                boolean isShown = isPlain(field) || !statics && QUERIED.contains(field.getName());
                 if (isShown && Modifier.isStatic(field.getModifiers()) == statics) {
                     fields.add(field);
                 }

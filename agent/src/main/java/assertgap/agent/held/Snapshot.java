@@ -138,6 +138,8 @@ final class Snapshot {
         } else if (object instanceof Throwable && calls == null) {
             addStep(value, ".getMessage()", ((Throwable) object).getMessage());
             addStep(value, ".getCause()", ((Throwable) object).getCause());
+        } else if (type.getName().startsWith("org.springframework.test.web.servlet.MockMvc$")) {
+            openExchange(value, Getters.get(object, "andReturn"));
         } else if (calls == null && !Fields.isOwn(type)) {
             openContainer(value, object);
         }
@@ -169,6 +171,20 @@ final class Snapshot {
             addStep(value, ".getValue()", ((Map.Entry<?, ?>) object).getValue());
         } else if (object instanceof Future) {
             addStep(value, ".isDone()", ((Future<?>) object).isDone());
+        }
+    }
+
+    /** MockMvc keeps what came of a request behind methods that no field is named after. */
+    private void openExchange(Value value, Object result) {
+        Object view = Getters.get(result, "getModelAndView");
+        Object response = Getters.get(result, "getResponse");
+        addStep(value, ".status", Getters.get(response, "getStatus"));
+        addStep(value, ".redirectedUrl", Getters.get(response, "getRedirectedUrl"));
+        addStep(value, ".flash", Getters.get(result, "getFlashMap"));
+        addStep(value, ".view", view == null ? null : Getters.get(view, "getViewName"));
+        addStep(value, ".model", view == null ? null : Getters.get(view, "getModel"));
+        if (view == null) {
+            addStep(value, ".content", Getters.get(response, "getContentAsString"));
         }
     }
 

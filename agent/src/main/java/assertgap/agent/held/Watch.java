@@ -48,6 +48,10 @@ public final class Watch {
         results.clear();
     }
 
+    public boolean hasSeveralInvocations() {
+        return invocation > 1;
+    }
+
     void infected() {
         isInfected |= !isLooking;
     }

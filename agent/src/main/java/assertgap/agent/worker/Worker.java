@@ -168,13 +168,14 @@ public final class Worker implements Boundaries.Listener {
         Watch faulty = watch(order, order.fault, null);
         Watch real = faulty == null ? null : watch(order, Switch.NONE, faulty);
         List<Difference> found = real == null ? new ArrayList<>() : Difference.between(real, faulty);
-        Watch faultyAgain = found.isEmpty() ? null : watch(order, order.fault, faulty);
-        Watch realAgain = faultyAgain == null ? null : watch(order, Switch.NONE, faulty);
-        for (Difference difference : found) {
-            if (realAgain != null && difference.recursIn(realAgain, faultyAgain)) {
-                difference.describe(reply.field("test", order.tests.iterator().next()));
-                return;
-            }
+        // Invocations may come in another order each time, and then differ alike by chance.
+        for (int round = 0; !found.isEmpty() && round < (faulty.hasSeveralInvocations() ? 3 : 1); round++) {
+            Watch faultyAgain = watch(order, order.fault, faulty);
+            Watch realAgain = faultyAgain == null ? null : watch(order, Switch.NONE, faulty);
+            found.removeIf(difference -> realAgain == null || !difference.recursIn(realAgain, faultyAgain));
+        }
+        if (!found.isEmpty()) {
+            found.get(0).describe(reply.field("test", order.tests.iterator().next()));
         }
     }
 
