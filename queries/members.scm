@@ -17,5 +17,4 @@
     (method_declaration
       (modifiers)? @modifiers
       name: (identifier) @name
-      parameters: (formal_parameters) @parameters
       body: (block) @block) @method))

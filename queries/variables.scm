@@ -3,7 +3,3 @@
 (variable_declarator name: (identifier) @name value: (_)) @giver
 
 (assignment_expression left: (identifier) @name) @giver
-
-(enhanced_for_statement name: (identifier) @name) @giver
-
-(resource name: (identifier) @name) @giver

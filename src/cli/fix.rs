@@ -5,20 +5,22 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 
 use super::progress::Display;
+use super::proof::load_proof;
 use super::{Status, check, note, print, print_bytes};
 use crate::error::Result;
 use crate::fix::{self, Plan, Request};
-use crate::project::{self, Project};
+use crate::project::{self, Level, Project};
+use crate::prove::{Cause, Fault, Proof};
 use crate::report::check::{self as findings, Results};
 use crate::report::fix::{json, patch, terminal};
-use crate::rules::{Analysis, Scope};
+use crate::rules::{Analysis, Rule, Scope};
 use crate::trace::{self, Build, Origin, Outcome, Progress, Trace};
 use crate::triage::{self, Review};
 
 /// Write the missing assertions, keeping only those proved to catch the fault
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  assertgap trace && assertgap fix
+  assertgap prove; assertgap fix
   assertgap fix --dry-run > assertions.patch
   assertgap fix --strict src/test/java/shop/CartTest.java
   assertgap fix -- ./mvnw -Pfast test")]
@@ -62,10 +64,12 @@ pub fn run(args: &Args) -> Result<Status> {
     let loaded = trace::load(&project, &[])?;
     match &loaded {
         Some(loaded) => loaded.notes.iter().for_each(|text| note(text)),
-        None => note("Working from source alone; after `assertgap trace` there are usually more gaps to close."),
+        None => note("Working from source alone; after `assertgap prove` there are usually more gaps to close."),
     }
     let old_trace = loaded.as_ref().map(|loaded| &loaded.trace);
-    let analysis = Analysis::new(&project, old_trace)?;
+    let mut proof = load_proof(&project, loaded.as_ref())?;
+    proof.iter_mut().for_each(|proof| triage::silence_survivors(&project, proof, None));
+    let analysis = Analysis::new(&project, old_trace)?.with_proof(proof.as_ref());
     let mut review = Review::new(&project, &analysis, if args.strict { Scope::Strict } else { Scope::Gaps });
     check::require_tests(&review)?;
     let mut plan = args.plan(&mut review, &analysis, old_trace)?;
@@ -95,8 +99,22 @@ impl Args {
         let wants_trace = !self.dry_run && trace.is_some_and(|trace| trace.origin == Origin::Agent);
         let traced = trace.into_iter().flat_map(|trace| &trace.tests);
         let failing = traced.filter(|test| test.outcome == Outcome::Failed).map(|test| test.id.clone()).collect();
-        let request =
-            Request { findings: &review.findings, alternatives: &alternatives, tests: &tests, failing, wants_trace };
+        let is_selected = |fault: &&Fault| {
+            let witness = if let Some(Cause::Assertion(it)) = fault.cause() { &it.path } else { &fault.path };
+            fault.cause() != Some(&Cause::Input) && (project.selects(&fault.path) || project.selects(witness))
+        };
+        let proof =
+            analysis.proof.filter(|_| project.settings.levels.get(Rule::SurvivingFault.name()) != Some(&Level::Off));
+        let request = Request {
+            findings: &review.findings,
+            alternatives: &alternatives,
+            survivors: proof.into_iter().flat_map(Proof::survivors).filter(is_selected).collect(),
+            tests: &tests,
+            failing,
+            is_strict: self.strict,
+            wants_trace,
+            has_own_command: !self.command.is_empty(),
+        };
         let display = Display::new();
         let watcher = |progress: Progress| display.show(progress);
         fix::plan(project, &request, || Build::prepare(project, &self.command, &watcher))

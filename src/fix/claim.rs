@@ -1,9 +1,14 @@
 //! Something that was true in a running test, and the statements that assert it in that test's style.
 //!
-//! Names stay in `«markers»` until `imports` spells them: `«pkg.Type»`, `«pkg.Type#staticMethod»` and `«captor»`.
+//! Names stay in `«markers»` until `imports` spells them: `«pkg.Type»`, `«pkg.Type#staticMethod»`, and the
+//! two variables below.
 
-use super::gap::Test;
+use super::place::Place;
 use super::style::Style;
+use super::test::Test;
+
+pub const CAPTOR: &str = "«captor»";
+pub const RESULT: &str = "«result»";
 
 /// As `Claims.java` encodes it.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -23,19 +28,53 @@ impl Claim {
         Some(Self { kind, preamble, actual, expected, wrapper })
     }
 
+    pub fn encoded(&self) -> String {
+        [&self.kind, &self.preamble, &self.actual, &self.expected, &self.wrapper].map(String::as_str).join("\u{1f}")
+    }
+
     /// Zero for a claim about the value itself. A weaker one is worth writing only when no test offers a stronger.
     pub fn weakness(&self) -> u8 {
         match self.kind.as_str() {
+            "text" => 3,
             "not-null" => 2,
-            _ if self.actual.ends_with(".toString()") => 3,
-            _ if self.actual.ends_with(".getClass()") || self.actual.ends_with(".length()") => 1,
+            "statement" if self.actual.contains("#any") => 1,
+            _ if self.actual.ends_with(".getClass()") => 1,
             _ => 0,
         }
     }
 
+    /// An object's text is for people, and changes freely. A builder's or a writer's is its content, and does not count.
+    pub fn is_on_to_string(&self) -> bool {
+        self.kind == "text"
+    }
+
+    /// How much a reader has to follow: the place, calls beyond the first, their arguments, and a changed statement.
+    pub fn awkwardness(&self, place: &Place) -> u32 {
+        let path = if self.kind == "statement" { "" } else { self.actual.trim_end_matches(".isEmpty()") };
+        let steps = path.matches(['.', '[']).count().saturating_sub(1);
+        let arguments = path.matches('(').count().saturating_sub(path.matches("()").count());
+        let preparation = match self.kept() {
+            Some((index, _)) if !place.results[index].is_dropped => 3,
+            _ => u32::from(!self.preamble.is_empty()),
+        };
+        place.awkwardness + (steps + arguments) as u32 + preparation
+    }
+
+    /// If it is about a result that the test does not keep yet: its index among the place's, and its type.
+    pub fn kept(&self) -> Option<(usize, &str)> {
+        let (index, type_name) = self.preamble.strip_prefix("«keep»")?.split_once(' ')?;
+        Some((index.parse().ok()?, type_name))
+    }
+
+    /// A result whose type the test cannot spell can only be asserted where it is dropped.
+    pub fn fits(&self, place: &Place) -> bool {
+        self.kept()
+            .is_none_or(|(index, name)| place.results.get(index).is_some_and(|it| it.is_dropped || !name.is_empty()))
+    }
+
     /// The Java that it will put into the test.
     pub fn code(&self) -> [&str; 3] {
-        [&self.preamble, &self.actual, &self.expected]
+        [if self.kept().is_some() { "" } else { &self.preamble }, &self.actual, &self.expected]
     }
 
     /// The assertion comes last.
@@ -46,7 +85,7 @@ impl Claim {
             Style::Hamcrest => self.hamcrest(),
             style => self.classic(style),
         };
-        let statements = self.preamble.split('\u{1e}').filter(|it| !it.is_empty()).chain([assertion.as_str()]);
+        let statements = self.code()[0].split('\u{1e}').filter(|it| !it.is_empty()).chain([assertion.as_str()]);
         statements.map(|statement| verification(test, statement).unwrap_or_else(|| statement.to_owned())).collect()
     }
 

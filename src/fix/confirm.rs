@@ -1,16 +1,23 @@
-//! The last build: the whole suite, with the files exactly as they will be written.
+//! The one build that `fix` cannot do without: the whole suite, with the files exactly as they will be written.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 use super::change::{self, Change};
-use super::workshop::{ROUNDS, Workshop};
-use super::{Plan, Request, Rewrite, Unfixed};
+use super::vet::UNSTEADY;
+use super::workshop::{Built, Workshop};
+use super::{Request, Rewrite};
 use crate::error::Result;
-use crate::project::Project;
-use crate::trace::Outcome;
-use crate::trace::build::{self, Job, Purpose, Run};
-use crate::trace::{Trace, record};
+use crate::trace::build::Run;
+use crate::trace::{Build, Outcome, Progress};
+
+pub enum Verdict {
+    Confirmed(Vec<Rewrite>, Box<Built>),
+    /// Why, by the index of a change.
+    Refused(BTreeMap<usize, String>),
+    /// No one change can be blamed.
+    Broken(String),
+}
 
 /// A rewritten file, with the lines of each change in it, by that change's index.
 struct Edited {
@@ -18,42 +25,36 @@ struct Edited {
     extents: Vec<(usize, RangeInclusive<u32>)>,
 }
 
-pub fn plan(
-    workshop: &mut Workshop,
-    mut changes: Vec<Change>,
-    request: &Request,
-    mut unfixed: Vec<Unfixed>,
-) -> Result<Plan> {
-    for round in 1..=ROUNDS {
-        if changes.is_empty() {
-            break;
-        }
-        workshop.announce(if round == 1 {
-            "Running the whole suite with the fixes"
-        } else {
-            "Running it again without those that failed"
-        });
-        let files = edited_files(&changes);
-        let (run, mut trace) = run_suite(workshop, &files, request.wants_trace)?;
-        let mut refusals = compiler_refusals(&run, &files);
-        if refusals.is_empty() {
-            run.completed().and_then(|()| run.failed_only_by_tests())?;
-            refusals = test_refusals(&run, &changes);
-        }
-        if refusals.is_empty()
-            && let Some(test) = newly_failing(workshop, request, &files, &run, &mut trace)?
-        {
-            refusals = (0..changes.len()).map(|index| (index, format!("{test} fails only with the fixes"))).collect();
-        }
-        if refusals.is_empty() {
-            let (fixes, rewrites) =
-                (changes.iter().map(Change::fix).collect(), files.into_iter().map(|it| it.rewrite).collect());
-            return Ok(Plan { fixes, unfixed, rewrites, trace });
-        }
-        unfixed.extend(refusals.iter().rev().map(|(&index, reason)| changes.remove(index).problem.left(reason)));
+pub fn verdict(workshop: &mut Workshop, build: &Build, changes: &[Change], request: &Request) -> Result<Verdict> {
+    let files = edited_files(changes);
+    let rewrites: Vec<&Rewrite> = files.iter().map(|file| &file.rewrite).collect();
+    let mut built = workshop.build(&rewrites, &[], request.wants_trace)?;
+    let mut refusals = compiler_refusals(&built.run, &files);
+    if refusals.is_empty() {
+        built.run.completed().and_then(|()| built.run.failed_only_by_tests())?;
+        refusals = test_refusals(&built.run, changes, &files, request);
     }
-    unfixed.extend(changes.iter().map(|change| change.problem.left("the suite failed differently in each run")));
-    Ok(Plan { unfixed, ..Plan::default() })
+    if !refusals.is_empty() {
+        return Ok(Verdict::Refused(refusals));
+    }
+    // A test that no fix touched may be flaky, or failing anyway. The fixes are to blame only if it is neither.
+    let failures = |built: &Built| built.run.journal.failed().map(str::to_owned).collect::<BTreeSet<_>>();
+    let mut suspects = &failures(&built) - &request.failing;
+    if !suspects.is_empty() {
+        build.report(Progress::Stage(
+            "Tests that no fix touched have failed; running the suite again, in case they are flaky",
+        ));
+        built = workshop.build(&rewrites, &[], request.wants_trace)?;
+        suspects = &suspects & &failures(&built);
+    }
+    if !suspects.is_empty() {
+        build.report(Progress::Stage("Running it without the fixes, in case they fail anyway"));
+        suspects = &suspects - &failures(&workshop.another("unfixed")?.build(&[], &[], false)?);
+    }
+    Ok(match suspects.pop_first() {
+        Some(test) => Verdict::Broken(format!("{test} fails only with the fixes")),
+        None => Verdict::Confirmed(files.into_iter().map(|file| file.rewrite).collect(), Box::new(built)),
+    })
 }
 
 fn edited_files(changes: &[Change]) -> Vec<Edited> {
@@ -64,39 +65,12 @@ fn edited_files(changes: &[Change]) -> Vec<Edited> {
         .for_each(|(index, change)| by_file.entry(change.test.file.path).or_default().push(index));
     let edit = |indexes: Vec<usize>| {
         let file = changes[indexes[0]].test.file;
-        let (edits, makers) = change::edits(file, &indexes.iter().map(|&index| &changes[index]).collect::<Vec<_>>());
-        let (after, lines) = file.edited(&edits);
+        let written = change::write(file, &indexes.iter().map(|&index| &changes[index]).collect::<Vec<_>>());
+        let (after, lines) = file.edited(&written.edits);
         let rewrite = Rewrite { path: file.path.to_owned(), before: file.bytes.clone(), after };
-        Edited { rewrite, extents: makers.into_iter().map(|maker| indexes[maker]).zip(lines).collect() }
+        Edited { rewrite, extents: written.makers.into_iter().map(|maker| indexes[maker]).zip(lines).collect() }
     };
     by_file.into_values().map(edit).collect()
-}
-
-fn run_suite(workshop: &mut Workshop, files: &[Edited], wants_trace: bool) -> Result<(Run, Option<Trace>)> {
-    workshop.lay_out(files.iter().map(|file| (file.rewrite.path.clone(), file.rewrite.after.clone())))?;
-    let (out, copy) = (build::scratch_folder()?, as_project(workshop, files));
-    let configuration = match wants_trace {
-        true => record::configuration(&copy, out.path())?,
-        false => record::suppression(&copy, &[])?,
-    };
-    let run = workshop.build.run(&Job {
-        root: &copy.root,
-        configuration: &configuration,
-        only: &[],
-        purpose: Purpose::Rehearsal,
-    })?;
-    let is_whole = wants_trace && run.succeeded && run.completed().is_ok();
-    Ok((run, is_whole.then(|| record::read(&copy, out.path())).transpose()?.map(|recording| recording.trace)))
-}
-
-fn as_project(workshop: &Workshop, files: &[Edited]) -> Project {
-    let mut copy = Project { root: workshop.root.clone(), ..workshop.project.clone() };
-    for source in &mut copy.sources {
-        if let Some(file) = files.iter().find(|file| file.rewrite.path == source.path) {
-            source.text = String::from_utf8_lossy(&file.rewrite.after).trim_start_matches('\u{feff}').to_owned();
-        }
-    }
-    copy
 }
 
 /// An error on none of the new lines is put down to all the changes in its file.
@@ -112,36 +86,28 @@ fn compiler_refusals(run: &Run, files: &[Edited]) -> BTreeMap<usize, String> {
     refusals
 }
 
-fn test_refusals(run: &Run, changes: &[Change]) -> BTreeMap<usize, String> {
-    let refusal = |change: &Change| match change.test.ids.iter().filter_map(|id| run.journal.outcomes.get(*id)).max() {
-        Some(Outcome::Passed) => None,
-        Some(Outcome::Failed) if change.problem.member.is_empty() => {
-            Some("once finished the assertion fails, which may be a real fault")
-        }
-        Some(Outcome::Failed) => Some("the edited test fails when the whole suite runs"),
-        _ => Some("the build does not run the test"),
+/// A failure is put down to the change whose line the build names, or else to all those in the test.
+fn test_refusals(run: &Run, changes: &[Change], files: &[Edited], request: &Request) -> BTreeMap<usize, String> {
+    let is_named = |file: &Edited, lines: &RangeInclusive<u32>| {
+        let name = format!("{}:", file.rewrite.path.rsplit('/').next().unwrap_or_default());
+        let number = |rest: &str| rest.split(|it: char| !it.is_ascii_digit()).next()?.parse().ok();
+        run.log.split(&name).skip(1).filter_map(number).any(|line| lines.contains(&line))
     };
-    changes.iter().enumerate().filter_map(|(index, change)| Some((index, refusal(change)?.to_owned()))).collect()
-}
-
-/// A test that no fix touched may be flaky, or failing anyway. The fixes are to blame only if it is neither.
-fn newly_failing(
-    workshop: &mut Workshop,
-    request: &Request,
-    files: &[Edited],
-    run: &Run,
-    trace: &mut Option<Trace>,
-) -> Result<Option<String>> {
-    let failures = |run: &Run| run.journal.failed().map(str::to_owned).collect::<BTreeSet<_>>();
-    let mut suspects = &failures(run) - &request.failing;
-    if !suspects.is_empty() {
-        workshop.announce("Tests that no fix touched have failed; running the suite again, in case they are flaky");
-        let (again, later_trace) = run_suite(workshop, files, request.wants_trace)?;
-        (suspects, *trace) = (&suspects & &failures(&again), later_trace);
-    }
-    if !suspects.is_empty() {
-        workshop.announce("Running it without the fixes, in case they fail anyway");
-        suspects = &suspects - &failures(&run_suite(workshop, &[], false)?.0);
-    }
-    Ok(suspects.pop_first())
+    let extents = files.iter().flat_map(|file| file.extents.iter().map(move |extent| (file, extent)));
+    let named: BTreeSet<usize> = extents.filter(|(file, it)| is_named(file, &it.1)).map(|(_, it)| it.0).collect();
+    let refusal = |(index, change): (usize, &Change)| {
+        let ids = change.test.ids.iter().filter(|id| **id == change.id || !request.failing.contains(**id));
+        let outcomes: Vec<_> = ids.filter_map(|id| run.journal.outcomes.get(*id)).collect();
+        let has_culprit = named.iter().any(|&other| changes[other].test.number == change.test.number);
+        let reason = match outcomes.contains(&&Outcome::Failed) {
+            false if outcomes.contains(&&Outcome::Passed) => return None,
+            false => "the build does not run the test",
+            true if has_culprit && !named.contains(&index) => return None,
+            true if change.problems[0].is_vacuous() => "once finished the assertion fails, which may be a real fault",
+            true if has_culprit => UNSTEADY,
+            true => "the edited test fails when the whole suite runs",
+        };
+        Some((index, reason.to_owned()))
+    };
+    changes.iter().enumerate().filter_map(refusal).collect()
 }

@@ -1,13 +1,13 @@
 //! A test file's own bytes, and edits to them that leave every other byte alone.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::ops::RangeInclusive;
+use std::sync::OnceLock;
 
 use super::{Edit, Rewrite};
 use crate::error::{Context, Error, Result};
 use crate::project::{self, Project};
-use crate::rules::Finding;
 use crate::syntax::outline::{Outline, Span};
 
 const BOM: &[u8] = "\u{feff}".as_bytes();
@@ -19,14 +19,18 @@ pub struct TestFile<'a> {
     pub text: &'a str,
     pub outline: Outline,
     pub bytes: Vec<u8>,
+    /// The words of its literals, once they are needed.
+    pub inputs: OnceLock<BTreeSet<String>>,
     /// An offset of the text and its offset in the bytes, at the start and after each byte that is not UTF-8.
     landmarks: Vec<(usize, usize)>,
+    /// The offset of each line feed.
+    breaks: Vec<usize>,
 }
 
 impl<'a> TestFiles<'a> {
-    pub fn read<'f>(project: &'a Project, findings: impl Iterator<Item = &'f Finding>) -> Result<Self> {
+    pub fn read<'f>(project: &'a Project, paths: impl Iterator<Item = &'f str>) -> Result<Self> {
         let mut files = BTreeMap::new();
-        for source in findings.filter_map(|finding| project.source(&finding.location.path)) {
+        for source in paths.filter_map(|path| project.source(path)) {
             if !files.contains_key(source.path.as_str()) {
                 let bytes =
                     fs::read(project.root.join(&source.path)).context(|| format!("cannot read {}", source.path))?;
@@ -54,7 +58,8 @@ impl<'a> TestFile<'a> {
             in_bytes += chunk.valid().len() + chunk.invalid().len();
             landmarks.push((in_text, in_bytes));
         }
-        Ok(Self { path, text, outline: Outline::of(text), bytes, landmarks })
+        let breaks = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
+        Ok(Self { path, text, outline: Outline::of(text), bytes, inputs: OnceLock::new(), landmarks, breaks })
     }
 
     pub fn slice(&self, span: &Span) -> &'a str {
@@ -62,15 +67,19 @@ impl<'a> TestFile<'a> {
     }
 
     pub fn line_at(&self, offset: usize) -> u32 {
-        1 + count_lines(&self.text.as_bytes()[..offset])
+        1 + self.breaks.partition_point(|&at| at < offset) as u32
     }
 
     /// Whether the name stands anywhere in the file as a whole word.
     pub fn mentions(&self, name: &str) -> bool {
+        self.mentions_in(&(0..self.text.len()), name)
+    }
+
+    pub fn mentions_in(&self, span: &Span, name: &str) -> bool {
         let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
         let stands_alone =
             |at: usize| !self.text[..at].ends_with(is_word) && !self.text[at + name.len()..].starts_with(is_word);
-        self.text.match_indices(name).any(|(at, _)| stands_alone(at))
+        self.slice(span).match_indices(name).any(|(at, _)| stands_alone(span.start + at))
     }
 
     /// That of the line which holds the offset, or of the one before if that line is the last.
@@ -83,17 +92,24 @@ impl<'a> TestFile<'a> {
         }
     }
 
+    /// Whether nothing but a comment follows the offset on its line.
+    pub fn ends_line(&self, offset: usize) -> bool {
+        let comment = self.rest_of_line(offset).trim();
+        let is_closed = comment.starts_with("/*") && comment.find("*/") == Some(comment.len() - 2);
+        comment.is_empty() || comment.starts_with("//") || is_closed
+    }
+
+    /// A line end, and the indentation of the line that holds the offset.
+    pub fn break_before(&self, offset: usize) -> String {
+        let line = &self.text[self.text[..offset].rfind('\n').map_or(0, |at| at + 1)..offset];
+        format!("{}{}", self.line_end(offset), &line[..line.len() - line.trim_start().len()])
+    }
+
     /// Puts statements after one, each on a line of its own, unless more code shares that one's last line.
     pub fn insert_after(&self, statement: &Span, lines: &[impl AsRef<str>]) -> Edit {
-        let rest = self.text[statement.end..].split(['\r', '\n']).next().unwrap_or_default();
-        let comment = rest.trim();
-        let is_closed = comment.starts_with("/*") && comment.find("*/") == Some(comment.len() - 2);
-        let (offset, separator) = if comment.is_empty() || comment.starts_with("//") || is_closed {
-            let line = &self.text[self.text[..statement.start].rfind('\n').map_or(0, |at| at + 1)..statement.start];
-            let indent = &line[..line.len() - line.trim_start().len()];
-            (statement.end + rest.len(), format!("{}{indent}", self.line_end(statement.end)))
-        } else {
-            (statement.end, " ".to_owned())
+        let (offset, separator) = match self.ends_line(statement.end) {
+            true => (statement.end + self.rest_of_line(statement.end).len(), self.break_before(statement.start)),
+            false => (statement.end, " ".to_owned()),
         };
         Edit { span: offset..offset, text: lines.iter().flat_map(|line| [&separator, line.as_ref()]).collect() }
     }
@@ -123,6 +139,10 @@ impl<'a> TestFile<'a> {
         }
         bytes.extend(&self.bytes[self.byte_offset(position)..self.byte_offset(span.end)]);
         (bytes, lines)
+    }
+
+    fn rest_of_line(&self, offset: usize) -> &str {
+        self.text[offset..].split(['\r', '\n']).next().unwrap_or_default()
     }
 
     fn byte_offset(&self, offset: usize) -> usize {

@@ -1,39 +1,59 @@
 //! Writes the assertion that closes a gap, and proves that it does. `docs/fix.md` gives the method.
 //!
-//! All trials happen in a copy of the project, and each stage is one build, however many gaps there are.
+//! Claims are found and tried on warm workers. One build of a copy of the project then confirms them all.
 
+mod candidate;
 mod change;
 mod claim;
 mod confirm;
-mod draft;
 mod file;
-mod gap;
 mod imports;
+mod lab;
+mod omission;
 mod place;
-mod proof;
-mod records;
+mod plan;
 mod saved;
 mod search;
 mod style;
+mod target;
+mod test;
 mod unfinished;
+mod vet;
 mod vocabulary;
 mod workshop;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-pub use gap::Request;
+pub use plan::plan;
 pub use saved::{save, saved};
 
-use crate::error::Result;
 use crate::project::Project;
-use crate::rules::Finding;
-use crate::trace::{Build, Trace};
-use file::TestFiles;
-use workshop::Workshop;
+use crate::prove::Fault;
+use crate::rules::{Finding, Location, Rule, TestResult, proved};
+use crate::trace::Trace;
+use crate::triage::{sites, subject};
 
 pub const CAVEAT: &str = "Each expected value is what the code does today, which may not be what it should do. Read it before you commit it.";
+
+pub struct Request<'a> {
+    /// What to mend.
+    pub findings: &'a [Finding],
+    /// Findings of other tests, any of which could close the same gap.
+    pub alternatives: &'a [Finding],
+    /// The faults of a proof that changed a value in some test, and failed none.
+    pub survivors: Vec<&'a Fault>,
+    pub tests: &'a [TestResult],
+    /// The tests that are known to fail already.
+    pub failing: BTreeSet<String>,
+    /// Each finding is to be mended in its own test.
+    pub is_strict: bool,
+    pub wants_trace: bool,
+    /// The user named a build command, which may not be the one that made the project's classes.
+    pub has_own_command: bool,
+}
 
 /// A proved change to one test.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -49,7 +69,7 @@ pub struct Fix {
     pub edits: Vec<Edit>,
 }
 
-/// A finding, narrowed to one of its statements.
+/// A finding, narrowed to one of its statements, or a survivor.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Problem {
     pub rule: String,
@@ -59,6 +79,8 @@ pub struct Problem {
     /// The statement that goes unchecked, or the vacuous assertion.
     pub path: String,
     pub line: u32,
+    /// What a survivor does, as in "`<` becomes `<=`".
+    pub fault: Option<String>,
     /// Where the finding is in its test.
     anchor: usize,
 }
@@ -92,24 +114,6 @@ pub struct Plan {
     pub trace: Option<Trace>,
 }
 
-/// Changes nothing in the project. The build is asked for only if there is something to try.
-pub fn plan<'w>(project: &Project, request: &Request, build: impl FnOnce() -> Result<Build<'w>>) -> Result<Plan> {
-    let files = TestFiles::read(project, request.findings.iter().chain(request.alternatives))?;
-    let mut unfixed = Vec::new();
-    let gaps = gap::gaps(project, &files, request, &mut unfixed);
-    let mut changes = unfinished::changes(&files, request, &mut unfixed);
-    if gaps.is_empty() && changes.is_empty() {
-        return Ok(Plan { unfixed, ..Plan::default() });
-    }
-    let build = build()?;
-    let mut workshop = Workshop::open(project, &build)?;
-    let candidates = search::candidates(&mut workshop, &gaps, &mut unfixed)?;
-    changes.extend(proof::changes(&mut workshop, &candidates, &mut unfixed)?);
-    let mut plan = confirm::plan(&mut workshop, changes, request, unfixed)?;
-    plan.sort();
-    Ok(plan)
-}
-
 impl Plan {
     /// Rewrites each file in one step. The fixes of a file that cannot safely be rewritten become unfixed.
     pub fn apply(&mut self, project: &Project) {
@@ -134,13 +138,38 @@ impl Plan {
 
 impl Fix {
     pub fn mends(&self, finding: &Finding) -> bool {
-        let Problem { rule, test, member, anchor, .. } = &self.problem;
-        (rule.as_str(), test, *anchor) == (finding.rule.name(), &finding.test, finding.location.span.start)
-            && member == gap::member(finding)
+        let Problem { rule, test, member, path, line, anchor, .. } = &self.problem;
+        match finding.rule {
+            _ if rule != finding.rule.name() => false,
+            Rule::SurvivingFault => sites(finding).iter().any(|site| (&site.path, site.line) == (path, *line)),
+            _ => (test, member.as_str(), *anchor) == (&finding.test, subject(finding), finding.location.span.start),
+        }
     }
 }
 
 impl Problem {
+    pub fn is_vacuous(&self) -> bool {
+        self.rule == Rule::VacuousAssertion.name()
+    }
+
+    fn of(finding: &Finding, statement: &Location) -> Self {
+        Self {
+            rule: finding.rule.name().to_owned(),
+            test: finding.test.clone(),
+            member: subject(finding).to_owned(),
+            path: statement.path.clone(),
+            line: statement.line,
+            fault: None,
+            anchor: finding.location.span.start,
+        }
+    }
+
+    fn of_fault(project: &Project, fault: &Fault) -> Self {
+        let problem = Self::of(&proved::finding(project, fault), &proved::location(project, fault));
+        let test = Some(problem.test.clone()).filter(|test| !test.is_empty()).or(fault.tests().first().cloned());
+        Self { test: test.unwrap_or_default(), fault: Some(fault.description.clone()), ..problem }
+    }
+
     fn left(&self, reason: &str) -> Unfixed {
         Unfixed { problem: self.clone(), reason: reason.to_owned() }
     }

@@ -1,140 +1,172 @@
-//! Where in a test an assertion about a call could go, and what the test can name there.
+//! Where in a test an assertion could go, and which statement it would be about.
 
-use super::gap::{self, Test};
+use std::ops::RangeInclusive;
+
+use super::file::TestFile;
+use super::test::Test;
 use crate::rules::{Detail, Finding, Rule};
-use crate::syntax::outline::{Block, OperandKind, Span, Statement, StatementKind};
+use crate::syntax::outline::{Block, Call, Method, OperandKind, Span, Statement, StatementKind};
+
+const VERIFICATIONS: [&str; 2] = ["verify", "should"];
+const STUBBINGS: [&str; 4] = ["when", "given", "expect", "on"];
+/// With any of these, a call might not be the first thing that its statement does, or might not run at all.
+const ORDERING: [&str; 7] = ["->", "&&", "||", "?", "++", "--", "{"];
+const RESULTS_TRIED: usize = 3;
 
 pub struct Place {
     /// The statement to follow.
     pub after: Span,
-    /// Most relevant first.
-    pub terms: Vec<Term>,
+    /// How the agent finds it, as `Place.java` names that, and by which lines.
+    pub anchor: (&'static str, RangeInclusive<u32>),
+    /// The statement's calls whose results the test could keep.
+    pub results: Vec<Kept>,
+    /// Zero after the last of a run of assertions, outside any block.
+    pub awkwardness: u32,
+    /// The last statement that did something, and the assertions since.
+    pub focus: Focus,
 }
 
-pub struct Term {
-    pub source: String,
-    pub role: Role,
-    /// It had its value before the call built the output, so it is at best a look-alike, such as a stub's answer.
-    pub predates_output: bool,
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Kept {
+    pub call: Span,
+    /// `new` for a constructor.
+    pub name: String,
+    /// Which of the statement's calls of that name it is, in the order in which they run, and how many there are.
+    pub ordinal: (usize, usize),
+    /// The statement is this call, and drops its result.
+    pub is_dropped: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Role {
-    /// What the call was made on, or gave back.
-    Subject,
-    Input,
-    /// A class whose static observers may show the write.
-    Type,
-    Other,
+#[derive(Clone)]
+pub struct Focus {
+    pub lines: RangeInclusive<u32>,
+    /// What its calls are made on, or give back.
+    pub subjects: Vec<String>,
+    /// The names among its arguments.
+    pub inputs: Vec<String>,
+    /// For an output, the variables that may hold it. Others are at best look-alikes, such as a stub's answer.
+    pub outputs: Option<Vec<String>>,
 }
 
-/// A statement that holds the call, as its block and its index there.
-type Step<'a> = (&'a Block, usize);
+pub fn all(file: &TestFile, method: &Method) -> Vec<Place> {
+    let mut places = Vec::new();
+    add_places(file, method, &method.body, 0, &mut places);
+    places
+}
 
-/// Best first: among the assertions that follow the call, outside loops if possible; and last, straight after it.
-pub fn places(test: &Test, finding: &Finding) -> Vec<Place> {
+/// For a finding, best first: among the assertions that follow the call, outside loops if possible; and last, straight
+/// after it.
+pub fn after_call(test: &Test, finding: &Finding) -> Vec<(usize, Focus)> {
     let path = test.method.body.path_to(finding.location.span.start);
+    let Some(&(block, index)) = path.last() else { return Vec::new() };
+    let mut focus = focus(test.file, &block.statements[index..=index]);
+    let named = match &finding.detail {
+        Detail::Field(detail) => detail.receiver.clone(),
+        Detail::Effect(detail) => detail.mock.clone(),
+        _ => None,
+    };
+    focus.subjects.splice(..0, named.filter(|name| is_writable(name)));
+    let defined = path.iter().flat_map(|&(block, index)| block.statements[index].defines.clone());
+    focus.outputs = (finding.rule == Rule::UncheckedOutput).then(|| defined.collect());
+
     let in_loop =
         |depth: usize| path[..depth].iter().any(|&(block, index)| block.statements[index].kind == StatementKind::Loop);
     let mut depths: Vec<usize> = (0..path.len()).rev().collect();
     depths.sort_by_key(|&depth| in_loop(depth));
-
-    let mut spots: Vec<(usize, usize)> =
-        depths.iter().map(|&depth| (depth, last_assertion(test, path[depth]))).collect();
-    spots.extend(path.last().map(|&(_, index)| (path.len() - 1, index)).filter(|spot| !spots.contains(spot)));
-    spots.retain(|&(depth, index)| path[depth].0.statements[index].kind != StatementKind::Jump);
-    let place = |(depth, index): (usize, usize)| Place {
-        after: path[depth].0.statements[index].span.clone(),
-        terms: terms(test, finding, &path, &locals(test, &path[..depth], &path[depth].0.statements[..=index])),
+    let last_assertion = |depth: usize| {
+        let (block, index) = path[depth];
+        let following = block.statements[index + 1..].iter().take_while(|it| is_assertion(test.file, it));
+        following.last().unwrap_or(&block.statements[index])
     };
-    spots.into_iter().map(place).collect()
-}
-
-fn last_assertion(test: &Test, (block, index): Step) -> usize {
-    let is_assertion = |statement: &&Statement| {
-        let mut calls = test.file.outline.calls_in(&statement.span).iter();
-        statement.kind == StatementKind::Expression
-            && calls.any(|call| call.name.starts_with("assert") || ["verify", "should"].contains(&call.name.as_str()))
-    };
-    index + block.statements[index + 1..].iter().take_while(is_assertion).count()
-}
-
-/// The local variables that have a value after `before`, inside the statements of `path`. Latest first.
-fn locals<'a>(test: &Test<'a>, path: &[Step<'a>], before: &'a [Statement]) -> Vec<&'a str> {
-    let mut names: Vec<&String> = test.method.parameters.iter().collect();
-    for &(block, index) in path {
-        names.extend(block.statements[..index].iter().flat_map(|statement| &statement.defines));
-        names.extend(&block.statements[index].binds);
+    let mut spots: Vec<(usize, Focus)> = Vec::new();
+    for statement in depths.into_iter().map(last_assertion).chain([&block.statements[index]]) {
+        let place = test.places.iter().position(|place| place.after == statement.span);
+        let place = place.filter(|place| spots.iter().all(|spot| spot.0 != *place));
+        spots.extend(place.map(|place| (place, focus.clone())));
     }
-    names.extend(before.iter().flat_map(|statement| &statement.defines));
-    names.into_iter().rev().map(String::as_str).collect()
+    spots
 }
 
-fn terms(test: &Test, finding: &Finding, path: &[Step], locals: &[&str]) -> Vec<Term> {
-    let statement = path.last().map(|&(block, index)| &block.statements[index]).expect("a place follows a statement");
-    let has_lambda = test.file.slice(&statement.span).contains("->");
-    let is_in_scope = |source: &str| {
-        let root = source.split(['.', '[']).next().unwrap_or_default();
-        let is_local_elsewhere =
-            declares(&test.method.body, root) || has_lambda && root.starts_with(char::is_lowercase);
-        let is_literal =
-            root.starts_with(|first: char| !first.is_alphabetic()) || ["true", "false", "this"].contains(&root);
-        is_literal
-            || locals.contains(&root)
-            || test.method.fields.iter().any(|field| field == root)
-            || !is_local_elsewhere
-    };
-    let predates_output = |source: &str| {
-        let is_assigned = |&(block, index): &Step| block.statements[index].defines.iter().any(|name| name == source);
-        finding.rule == Rule::UncheckedOutput && !path.iter().any(is_assigned)
-    };
-    let inputs = test.method.parameters.iter().map(|name| (name.as_str(), Role::Input));
-    let others =
-        locals.iter().copied().chain(test.method.fields.iter().map(String::as_str)).map(|name| (name, Role::Other));
-
-    let mut terms: Vec<Term> = Vec::new();
-    for (source, role) in mentioned(test, finding, statement).into_iter().chain(inputs).chain(others) {
-        let is_writable = !source.contains(|letter: char| letter.is_control() || "«»\u{fffd}".contains(letter));
-        if is_writable && is_in_scope(source) && terms.iter().all(|term| term.source != source) {
-            let names_type = role == Role::Subject && is_type_name(source) && !locals.contains(&source);
-            let role = if names_type { Role::Type } else { role };
-            terms.push(Term { source: source.to_owned(), role, predates_output: predates_output(source) });
-        }
+fn add_places(file: &TestFile, method: &Method, block: &Block, depth: u32, places: &mut Vec<Place>) {
+    for (index, statement) in block.statements.iter().enumerate() {
+        let deeper = depth + if statement.kind == StatementKind::Loop { 3 } else { 1 };
+        statement.blocks.iter().for_each(|inner| add_places(file, method, inner, deeper, places));
+        let next = block.statements.get(index + 1);
+        let anchor = match next {
+            _ if statement.kind == StatementKind::Jump => continue,
+            _ if is_simple(statement) && file.ends_line(statement.span.end) => ("AFTER", lines(file, &statement.span)),
+            Some(next) if is_simple(next) && file.ends_line(statement.span.end) => ("BEFORE", lines(file, &next.span)),
+            None if depth == 0 => ("END", lines(file, &(method.span.end..method.span.end))),
+            _ => continue,
+        };
+        let action = block.statements[..=index].iter().rposition(|it| !is_assertion(file, it)).unwrap_or(0);
+        places.push(Place {
+            after: statement.span.clone(),
+            results: if anchor.0 == "AFTER" { results(file, statement) } else { Vec::new() },
+            anchor,
+            awkwardness: depth + u32::from(next.is_some_and(|next| is_assertion(file, next))),
+            focus: focus(file, &block.statements[action..=index]),
+        });
     }
-    let owners: Vec<&str> = gap::member(finding).split(['.', '$']).collect();
-    terms.retain(|term| term.role != Role::Type || owners.contains(&last_name(&term.source)));
-    terms
 }
 
-fn mentioned<'a>(test: &Test<'a>, finding: &'a Finding, statement: &'a Statement) -> Vec<(&'a str, Role)> {
-    let named = match &finding.detail {
-        Detail::Field(detail) => detail.receiver.as_deref(),
-        Detail::Effect(detail) => detail.mock.as_deref(),
-        Detail::None => None,
+fn results(file: &TestFile, statement: &Statement) -> Vec<Kept> {
+    let (calls, text) = (file.outline.calls_in(&statement.span), file.slice(&statement.span));
+    if calls.iter().any(|call| VERIFICATIONS.iter().chain(&STUBBINGS).any(|word| call.name == *word)) {
+        return Vec::new();
+    }
+    let is_dropped = |call: &Call| call.span.start == statement.span.start && call.span.end + 1 == statement.span.end;
+    let is_movable = |call: &Call| {
+        let is_operand = |outer: &Call| outer.receiver.iter().chain(&outer.arguments).any(|it| it.span == call.span);
+        let is_first = calls.iter().all(|other| other.span.end > call.span.start);
+        let is_plain = !ORDERING.iter().any(|sign| text.contains(sign)) && is_writable(file.slice(&call.span));
+        is_first && is_plain && (calls.iter().any(is_operand) || is_assertion(file, statement))
     };
-    let calls = test.file.outline.calls_in(&statement.span);
-    let receivers = calls.iter().filter_map(|call| call.receiver.as_ref()).filter(|it| it.kind == OperandKind::Name);
-    let subjects = named.into_iter().chain(statement.defines.iter().map(String::as_str));
-    let subjects = subjects.chain(receivers.map(|receiver| test.file.slice(&receiver.span)));
+    let kept = |call: &Call| {
+        let namesakes = || calls.iter().filter(|other| other.name == call.name);
+        let ordinal = (namesakes().filter(|other| other.span.end < call.span.end).count(), namesakes().count());
+        Kept { call: call.span.clone(), name: call.name.clone(), ordinal, is_dropped: is_dropped(call) }
+    };
+    let keepable =
+        calls.iter().filter(|call| !call.name.starts_with("assert") && (is_dropped(call) || is_movable(call)));
+    keepable.take(RESULTS_TRIED).map(kept).collect()
+}
+
+/// The statements are neighbours, and there is at least one.
+fn focus(file: &TestFile, statements: &[Statement]) -> Focus {
+    let span = statements[0].span.start..statements[statements.len() - 1].span.end;
+    let calls = file.outline.calls_in(&span);
+    let receivers = calls.iter().filter_map(|call| call.receiver.as_ref());
     let arguments = calls.iter().flat_map(|call| &call.arguments);
-    let inputs = arguments.filter(|argument| matches!(argument.kind, OperandKind::Name | OperandKind::Literal));
-    let inputs = inputs.map(|argument| (test.file.slice(&argument.span), Role::Input));
-    subjects.map(|source| (source, Role::Subject)).chain(inputs).collect()
+    let name = |operand: &crate::syntax::outline::Operand| {
+        Some(file.slice(&operand.span))
+            .filter(|it| operand.kind == OperandKind::Name && is_writable(it))
+            .map(str::to_owned)
+    };
+    let defined = statements.iter().flat_map(|statement| statement.defines.clone());
+    Focus {
+        lines: lines(file, &span),
+        subjects: defined.chain(receivers.filter_map(name)).collect(),
+        inputs: arguments.filter_map(name).collect(),
+        outputs: None,
+    }
 }
 
-fn declares(block: &Block, name: &str) -> bool {
-    block.statements.iter().any(|statement| {
-        let own = if statement.kind == StatementKind::Declaration { &statement.defines } else { &statement.binds };
-        own.iter().any(|variable| variable == name) || statement.blocks.iter().any(|inner| declares(inner, name))
-    })
+fn is_assertion(file: &TestFile, statement: &Statement) -> bool {
+    let mut names = file.outline.calls_in(&statement.span).iter().map(|call| call.name.as_str());
+    statement.kind == StatementKind::Expression
+        && names.any(|name| name.starts_with("assert") || VERIFICATIONS.contains(&name))
 }
 
-/// By Java's conventions: `Cart` and `URLs` are types, `CART` and `cart` are not.
-fn is_type_name(source: &str) -> bool {
-    let name = last_name(source);
-    name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase) && name.chars().all(char::is_alphanumeric)
+fn is_simple(statement: &Statement) -> bool {
+    matches!(statement.kind, StatementKind::Expression | StatementKind::Declaration)
 }
 
-fn last_name(source: &str) -> &str {
-    source.rsplit('.').next().unwrap_or_default()
+/// Whether it is one line that can be copied as it is.
+fn is_writable(code: &str) -> bool {
+    !code.contains(|letter: char| letter.is_control() || "«»\u{fffd}".contains(letter))
+}
+
+fn lines(file: &TestFile, span: &Span) -> RangeInclusive<u32> {
+    file.line_at(span.start)..=file.line_at(span.end)
 }

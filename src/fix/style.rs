@@ -1,6 +1,6 @@
 //! Which assertion library a test is written in.
 
-use super::gap::Test;
+use super::test::Test;
 use crate::syntax::outline::{Call, Outline};
 
 const JUPITER: &str = "org.junit.jupiter.api.Assertions";

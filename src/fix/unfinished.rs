@@ -3,22 +3,24 @@
 use rustc_hash::FxHashSet;
 
 use super::change::{Change, ChangeKind};
-use super::file::{TestFile, TestFiles};
-use super::gap::{self, Request, Test};
-use super::{Edit, Unfixed};
+use super::file::TestFile;
+use super::test::{Test, Tests};
+use super::{Edit, Problem, Request, Unfixed};
 use crate::rules::{Finding, Rule};
 use crate::syntax::outline::{Call, OperandKind, Span, Statement, StatementKind};
 
 const QUESTIONS: [&str; 10] =
     ["is", "has", "can", "contains", "equals", "startsWith", "endsWith", "matches", "exists", "anyMatch"];
 
-pub fn changes<'a>(files: &'a TestFiles, request: &Request<'a>, unfixed: &mut Vec<Unfixed>) -> Vec<Change<'a>> {
+pub fn changes<'a>(tests: &'a Tests, request: &Request<'a>, unfixed: &mut Vec<Unfixed>) -> Vec<Change<'a>> {
     let (mut changes, mut seen) = (Vec::new(), FxHashSet::default());
     let vacuous = request.findings.iter().filter(|finding| finding.rule == Rule::VacuousAssertion);
     for finding in vacuous.filter(|finding| seen.insert(&finding.location)) {
-        let problem = gap::problem(finding, &finding.location);
-        match Test::of(files, request, finding).and_then(|test| Some((ending(&test, finding)?, test))) {
-            Some(((statement, kind), test)) => changes.push(Change { problem, test, statement, kind }),
+        let problem = Problem::of(finding, &finding.location);
+        match tests.of_finding(finding).and_then(|test| Some((ending(test, finding)?, test))) {
+            Some(((statement, kind), test)) => {
+                changes.push(Change { problems: vec![problem], test, id: &finding.test, statement, kind })
+            }
             None => unfixed.push(problem.left("only its author knows what it was meant to check")),
         }
     }
@@ -51,7 +53,7 @@ fn collect_soft_assertions(test: &Test, statement: &Statement) -> Option<(Span, 
     let declaring =
         blocks.rev().find(|block| block.statements.iter().any(|it| it.defines.iter().any(|own| own == name)));
     let last = declaring.unwrap_or(&test.method.body).statements.last()?;
-    Some((last.span.clone(), ChangeKind::Append(vec![format!("{name}.assertAll();")])))
+    Some((last.span.clone(), ChangeKind::Append { statements: vec![format!("{name}.assertAll();")], kept: None }))
 }
 
 fn amendment(file: &TestFile, statement: &Statement) -> Option<Vec<Edit>> {

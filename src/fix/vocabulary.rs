@@ -1,7 +1,9 @@
-//! Keeps text from outside the project, which may be a secret, out of the tests.
+//! Keeps out of the tests what may be a secret, and numbers that no reviewer could check.
 //!
-//! Such text can come from a file, a server or a process, and be cut or encoded on its way. So it is not looked for:
+//! Text from outside the project can come from a file, a server or a process, and be cut or encoded on its way. So it is not looked for:
 //! text is written only if it is made of words that the project holds already.
+
+use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -13,6 +15,11 @@ use crate::triage::tokens::{self, Kind, Token};
 
 /// A number of up to this many digits, inside a text, is taken for a count or an amount.
 const DIGITS: usize = 4;
+
+/// Any other number that the test does not hold may have this many digits, leading and trailing zeros aside.
+const SIGNIFICANT_DIGITS: usize = 4;
+/// A reader can count this far. A greater length or size pins whatever happens to be there.
+const COUNTABLE: f64 = 20.0;
 
 /// The words of the project's code and resources, in lower case. Comments hold too much of the language to count.
 pub struct Vocabulary(FxHashSet<String>);
@@ -26,15 +33,28 @@ impl Vocabulary {
 
     /// The test's own literals may also be cut or joined, since code does that to its inputs.
     pub fn spells(&self, claim: &Claim, test: &TestFile) -> bool {
-        let inputs = || literals(test.text).flat_map(|literal| words(literal.text)).collect::<Vec<_>>();
+        let inputs =
+            || test.inputs.get_or_init(|| literals(test.text).flat_map(|literal| words(literal.text)).collect());
         let is_known = |word: String| {
             self.0.contains(&word)
                 || word.len() <= DIGITS && word.bytes().all(|letter| letter.is_ascii_digit())
-                || is_made_of(&word, &inputs())
+                || is_made_of(&word, inputs())
         };
         let texts = claim.code().into_iter().flat_map(literals).filter(|literal| literal.kind == Kind::Quoted);
-        texts.flat_map(|text| words(text.text)).all(is_known)
+        texts.flat_map(|text| words(text.text)).all(is_known) && has_plain_numbers(claim, test)
     }
+}
+
+fn has_plain_numbers(claim: &Claim, test: &TestFile) -> bool {
+    let observer = claim.actual.trim_end_matches("()").to_lowercase();
+    let is_measure = ["length", "size", "hash", "hashcode", "capacity"].iter().any(|word| observer.ends_with(word));
+    let is_plain = |number: &str| match number.trim_end_matches(['L', 'f']) {
+        digits if is_measure => digits.parse().is_ok_and(|size: f64| size <= COUNTABLE),
+        digits => digits.replace('.', "").trim_matches('0').len() <= SIGNIFICANT_DIGITS,
+    };
+    let code = claim.code()[if claim.code()[2].is_empty() { 1 } else { 2 }];
+    let numbers = literals(code).filter(|literal| literal.kind != Kind::Quoted);
+    numbers.map(|it| it.text).all(|number| is_plain(number) || test.mentions(number.trim_end_matches(['L', 'f'])))
 }
 
 /// Whether each literal is one digit, or stands in the test's file: then it can tell nothing about this machine.
@@ -63,7 +83,7 @@ fn words(text: &str) -> Vec<String> {
 }
 
 /// Whether a word is part of one input, or several whole inputs joined.
-fn is_made_of(word: &str, inputs: &[String]) -> bool {
+fn is_made_of(word: &str, inputs: &BTreeSet<String>) -> bool {
     let mut ends = vec![0];
     for start in 0..word.len() {
         if ends.contains(&start) {
@@ -84,12 +104,15 @@ mod tests {
         let test = TestFile::new("T.java", text, text.into()).unwrap();
         let vocabulary = Vocabulary(["dear", "total"].map(str::to_owned).into_iter().collect());
         let claim = |expected: &str| Claim::decode(&["equals", "", "it.get()", expected, ""].join("\u{1f}")).unwrap();
-        for known in [r#""Dear ADA,\ntotal: 1500""#, r#""AdaLovelace12""#, r#""Love\u00e9""#, "987654"] {
+        for known in [r#""Dear ADA,\ntotal: 1500""#, r#""AdaLovelace12""#, r#""Love\u00e9""#, "1500000L"] {
             assert!(vocabulary.spells(&claim(known), &test), "{known}");
         }
         for foreign in [r#""swordfish""#, r#""Dear c2VjcmV0""#, r#""ada-987654""#, r#""dear", "x\\ntotal""#] {
             assert!(!vocabulary.spells(&claim(foreign), &test), "{foreign}");
         }
+        let measured = |actual, number| Claim::decode(&["equals", "", actual, number, ""].join("\u{1f}")).unwrap();
+        let numbers = [("a.length()", "684"), ("a.size()", "3"), ("a.total()", "684"), ("a.total()", "0.30000004")];
+        assert_eq!(numbers.map(|it| vocabulary.spells(&measured(it.0, it.1), &test)), [false, true, true, false]);
         let quoted = ["1L", "12", r#""Ada""#, "4711", r#""dear""#].map(|it| quotes_only_the_test(&claim(it), &test));
         assert_eq!(quoted, [true, true, true, false, false]);
     }

@@ -21,7 +21,6 @@ pub struct Bench<'a> {
 
 impl Bench<'_> {
     /// A runner in which each fault goes by its index. `configuration` holds more lines for the agent.
-    #[allow(dead_code)]
     pub fn runner(&self, faults: &[&Fault], configuration: &str) -> Result<Runner> {
         let paths: BTreeSet<&str> = faults.iter().map(|fault| fault.path.as_str()).collect();
         let sources: Vec<&Source> = paths.into_iter().filter_map(|path| self.project.source(path)).collect();

@@ -9,7 +9,6 @@ mod scope;
 mod store;
 mod trial;
 
-#[allow(unused_imports)]
 pub use bench::Bench;
 pub use model::*;
 pub use run::{Job, load};

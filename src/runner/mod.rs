@@ -54,7 +54,6 @@ impl Runner {
         Ok(Self { launches, options: Vec::new(), agent: agent.to_owned(), folder })
     }
 
-    #[allow(dead_code)]
     pub fn launch_of(&self, test: &str) -> Option<usize> {
         self.launches.iter().position(|launch| launch.tests.contains(test))
     }

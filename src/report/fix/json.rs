@@ -27,5 +27,6 @@ fn unfixed(unfixed: &Unfixed) -> Value {
 
 fn finding(problem: &Problem) -> Value {
     let member = Some(&problem.member).filter(|member| !member.is_empty());
-    json!({"rule": problem.rule, "test": problem.test, "member": member, "path": problem.path, "line": problem.line})
+    let Problem { rule, test, path, line, fault, .. } = problem;
+    json!({"rule": rule, "test": test, "member": member, "path": path, "line": line, "fault": fault})
 }

@@ -1,5 +1,7 @@
 //! What `fix` did, for a person.
 
+use std::collections::BTreeSet;
+
 use crate::fix::{CAVEAT, Fix, Plan, Problem};
 use crate::report::check::count;
 
@@ -25,17 +27,12 @@ pub fn render(plan: &Plan, is_applied: bool) -> String {
 
 fn place(fixes: &[Fix]) -> String {
     let mut text = format!("{}:{}: {}\n", fixes[0].path, fixes[0].line, fixes[0].test);
-    let mut shown: Vec<&String> = Vec::new();
+    let mut shown = BTreeSet::new();
     for fix in fixes {
-        for statement in &fix.code {
-            if !shown.contains(&statement) {
-                shown.push(statement);
-                text += &format!("  + {statement}\n");
-            }
-        }
-        if !fix.problem.member.is_empty() {
-            text += &format!("      fails without {}\n", name(&fix.problem));
-        }
+        let word = if fix.problem.fault.is_some() { "with" } else { "without" };
+        let proof = (!fix.problem.is_vacuous()).then(|| format!("      fails {word} {}\n", name(&fix.problem)));
+        let lines = fix.code.iter().map(|statement| format!("  + {statement}\n")).chain(proof);
+        text.extend(lines.filter(|line| shown.insert(line.clone())));
     }
     text + "\n"
 }
@@ -44,6 +41,7 @@ fn name(problem: &Problem) -> String {
     let place = format!("{}:{}", problem.path.rsplit('/').next().unwrap_or_default(), problem.line);
     let member = problem.member.rsplit('.').next().unwrap_or_default();
     match problem.rule.as_str() {
+        "surviving-fault" => format!("the fault at {place} ({})", problem.fault.as_deref().unwrap_or_default()),
         "vacuous-assertion" => format!("the vacuous assertion at {place}"),
         "unverified-effect" => format!("the call of `{member}` at {place}"),
         _ => format!("the write to `{member}` at {place}"),

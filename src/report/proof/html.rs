@@ -109,7 +109,7 @@ fn card(survivor: &Survivor) -> String {
     let after = if survivor.diff.after().is_empty() { String::new() } else { side("after", '+', "ins", added) };
     format!(
         "<article class=\"card finding {}\"><p><span class=\"tag\">{}</span> {}</p>\
-         <div class=\"excerpt code\">{}{after}</div><p>{}</p></article>\n",
+         <div class=\"code\">{}{after}</div><p>{}</p></article>\n",
         CLASSES[survivor.lack as usize],
         survivor.lack.title(),
         prose(&survivor.fault.description),

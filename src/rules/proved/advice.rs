@@ -7,7 +7,8 @@ pub fn advice(fault: &Fault) -> Option<String> {
     Some(match fault.cause()? {
         Cause::Assertion(Difference { test, path, line, value, expected, actual, .. }) => {
             let (test, file) = (short(test), path.rsplit('/').next().unwrap_or_default());
-            format!("In `{test}`, `{value}` is then `{actual}`, not `{expected}`. Assert on it after {file}:{line}.")
+            let (actual, expected) = (quoted(actual), quoted(expected));
+            format!("In `{test}`, `{value}` is then {actual}, not {expected}. Assert on it after {file}:{line}.")
         }
         Cause::Input => {
             let model = fault.tests().first().map(|test| format!("; start from `{}`", short(test)));
@@ -17,6 +18,11 @@ pub fn advice(fault: &Fault) -> Option<String> {
                             or mark it `// assertgap:ignore`."
             .to_owned(),
     })
+}
+
+/// A backtick in the value would end the quotation.
+pub fn quoted(value: &str) -> String {
+    format!("`{}`", value.replace('`', "'"))
 }
 
 fn wanted_input(fault: &Fault) -> &'static str {

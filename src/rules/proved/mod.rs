@@ -2,9 +2,10 @@
 
 mod advice;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub use advice::advice;
+use advice::quoted;
 
 use super::{Detail, Evidence, FieldDetail, Finding, Location, Rule, Scope};
 use crate::project::Project;
@@ -17,10 +18,21 @@ pub fn apply(project: &Project, proof: &Proof, scope: Scope, findings: &mut Vec<
     for statement in findings.iter().flat_map(statements) {
         reported.entry(&statement.path).or_default().push(statement);
     }
+    let asked: BTreeSet<(&str, &str)> = findings
+        .iter()
+        .filter_map(|finding| match &finding.detail {
+            Detail::Field(detail) => Some((finding.test.as_str(), detail.field.as_str())),
+            _ => None,
+        })
+        .collect();
+    let is_asked = |it: &Difference| it.field.as_ref().is_some_and(|field| asked.contains(&(&it.test, field)));
     let mut by_assertion: BTreeMap<(&str, &str), Vec<(&Fault, &Difference)>> = BTreeMap::new();
     for fault in &proof.faults {
         let is_reported = || reported.get(&*fault.path).is_some_and(|all| all.iter().any(|it| holds(it, fault)));
-        if let Some(Cause::Assertion(difference)) = fault.cause().filter(|_| !is_reported()) {
+        if let Some(Cause::Assertion(difference)) = fault.cause()
+            && !is_reported()
+            && !is_asked(difference)
+        {
             by_assertion.entry((&difference.test, &difference.value)).or_default().push((fault, difference));
         }
     }
@@ -74,7 +86,7 @@ fn missing_assertion(project: &Project, faults: &[(&Fault, &Difference)]) -> Opt
     let mut finding = finding(project, last);
     if let Detail::Field(detail) = &mut finding.detail {
         detail.writes = faults.iter().map(|(fault, _)| location(project, fault)).collect();
-        detail.writes.dedup();
+        detail.writes.dedup_by(|later, earlier| (&later.path, later.line) == (&earlier.path, earlier.line));
     }
     let others = match faults.len() - 1 {
         0 => String::new(),
@@ -82,7 +94,7 @@ fn missing_assertion(project: &Project, faults: &[(&Fault, &Difference)]) -> Opt
         more => format!(", and {more} more"),
     };
     finding.message = format!("no test fails when `{value}` goes wrong here ({}{others})", last.description);
-    finding.label = format!("then `{value}` is `{actual}`, not `{expected}`");
+    finding.label = format!("then `{value}` is {}, not {}", quoted(actual), quoted(expected));
     finding.help = format!("assert on `{value}`, or let `assertgap fix` write that");
     Some(finding)
 }
@@ -115,19 +127,24 @@ fn withstands(proof: &Proof, scope: Scope, finding: &mut Finding) -> bool {
     true
 }
 
-/// The faults that take out just what the finding says of this statement.
 fn removals<'p>(proof: &'p Proof, finding: &Finding, statement: &Location) -> Vec<&'p Fault> {
+    proof.faults_in(&statement.path).iter().filter(|fault| removes(fault, finding, statement)).collect()
+}
+
+/// Whether a fault takes out just what the finding says of one of its statements.
+pub fn removes(fault: &Fault, finding: &Finding, statement: &Location) -> bool {
     let simple = |name: &str| name.rsplit('.').next().unwrap_or_default().to_lowercase();
-    let removes = |fault: &&Fault| match (&fault.skipped, &finding.detail) {
-        (Some(Skipped::Write(field)), Detail::Field(detail)) => simple(field) == simple(&detail.field),
-        (Some(Skipped::Call(method)), Detail::Effect(detail)) => simple(method) == simple(&detail.method),
-        (Some(Skipped::Call(method)), Detail::Field(detail)) => {
-            let changes_container = finding.rule == Rule::UncheckedState && method.starts_with("java.");
-            changes_container || simple(method) == format!("set{}", simple(&detail.field))
+    fault.path == statement.path
+        && holds(statement, fault)
+        && match (&fault.skipped, &finding.detail) {
+            (Some(Skipped::Write(field)), Detail::Field(detail)) => simple(field) == simple(&detail.field),
+            (Some(Skipped::Call(method)), Detail::Effect(detail)) => simple(method) == simple(&detail.method),
+            (Some(Skipped::Call(method)), Detail::Field(detail)) => {
+                let changes_container = finding.rule == Rule::UncheckedState && method.starts_with("java.");
+                changes_container || simple(method) == format!("set{}", simple(&detail.field))
+            }
+            _ => false,
         }
-        _ => false,
-    };
-    proof.faults_in(&statement.path).iter().filter(|fault| holds(statement, fault)).filter(removes).collect()
 }
 
 /// A fault that removes a statement may also take its semicolon.

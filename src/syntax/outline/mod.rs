@@ -34,7 +34,6 @@ pub struct Method {
     pub span: Span,
     pub name: Span,
     pub annotations: Vec<Span>,
-    pub parameters: Vec<String>,
     /// Those of its class and of the classes around it.
     pub fields: Vec<String>,
     pub body: Block,
@@ -51,8 +50,6 @@ pub struct Statement {
     pub kind: StatementKind,
     /// The variables that have a value after it, through its own declaration or assignment.
     pub defines: Vec<String>,
-    /// The variables that only its blocks see: those of a loop's head, and resources.
-    pub binds: Vec<String>,
     /// Not those inside lambdas or classes, which may run at another time.
     pub blocks: Vec<Block>,
 }
@@ -123,15 +120,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn knows_which_variables_each_statement_of_a_test_can_use() {
+    fn knows_which_variables_each_statement_of_a_test_defines() {
         let text = "class A { int a, b; class B { int c; @Test void t(int d) { int e = 1, f; f = 2; \
             for (int g : h) { check(-1, !i, j.k, l()); } } } class C { int m; } }";
         let outline = Outline::of(text);
         let [method] = &outline.methods[..] else { panic!("{outline:?}") };
-        assert_eq!([outline.types.concat(), method.fields.concat(), method.parameters.concat()], ["ABC", "abc", "d"]);
-        let variables =
-            method.body.statements.iter().map(|it| format!("{}/{}", it.defines.concat(), it.binds.concat()));
-        assert_eq!(variables.collect::<Vec<_>>(), ["e/", "f/", "/g"]);
+        assert_eq!([outline.types.concat(), method.fields.concat()], ["ABC", "abc"]);
+        let variables = method.body.statements.iter().map(|it| it.defines.concat());
+        assert_eq!(variables.collect::<Vec<_>>(), ["e", "f", ""]);
         let kinds: Vec<OperandKind> = outline.calls[0].arguments.iter().map(|argument| argument.kind).collect();
         assert_eq!(kinds, [OperandKind::Literal, OperandKind::Condition, OperandKind::Name, OperandKind::Other]);
     }

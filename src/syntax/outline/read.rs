@@ -74,14 +74,12 @@ impl Reader<'_> {
             let span = found["method"].byte_range();
             let fields = with("field").filter(|field| field["body"].byte_range().contains(&span.start));
             let modifiers = found.get("modifiers").copied().into_iter().flat_map(children);
-            let parameters = children(found["parameters"]).into_iter().filter_map(|it| it.child_by_field_name("name"));
             self.outline.methods.push(Method {
                 name: found["name"].byte_range(),
                 annotations: modifiers
                     .filter(|it| it.kind().ends_with("annotation"))
                     .map(|it| it.byte_range())
                     .collect(),
-                parameters: parameters.map(|name| self.text_of(name)).collect(),
                 fields: fields.map(|field| self.text_of(field["name"])).collect(),
                 body: self.block(found["block"]),
                 span,
@@ -105,12 +103,10 @@ impl Reader<'_> {
         };
         let parts = descendants(node, |part| !["block", "lambda_expression", "class_body"].contains(&part.kind()));
         let blocks = parts.iter().filter(|part| part.kind() == "block").map(|&block| self.block(block)).collect();
-        let given_values = parts.iter().filter_map(|part| self.given.get(&part.id()).cloned()).collect();
-        let (defines, binds) = match kind {
-            StatementKind::Expression | StatementKind::Declaration => (given_values, Vec::new()),
-            _ => (Vec::new(), given_values),
-        };
-        Statement { span: node.byte_range(), kind, defines, binds, blocks }
+        let is_simple = matches!(kind, StatementKind::Expression | StatementKind::Declaration);
+        let defines =
+            parts.iter().filter(|_| is_simple).filter_map(|part| self.given.get(&part.id()).cloned()).collect();
+        Statement { span: node.byte_range(), kind, defines, blocks }
     }
 
     fn call(&self, found: &Captures) -> Call {

@@ -32,9 +32,6 @@ const STYLE_CHECKS: [&str; 11] = [
 /// The optimising compiler spends more time on instrumented code than a test run wins back.
 const QUICK_START: &str = "-XX:TieredStopAtLevel=1";
 
-/// HotSpot otherwise hands out much the same identity hashes in every run.
-const OTHER_HASHES: [&str; 2] = ["-XX:+UnlockExperimentalVMOptions", "-XX:hashCode=0"];
-
 /// Tells the build's own assertgap plugin neither to attach the agent again nor to judge the tests.
 const PLUGINS_STAND_ASIDE: &str = "ASSERTGAP_STARTED_BUILD";
 
@@ -49,14 +46,12 @@ pub struct Attachment<'a> {
 impl<'a> Attachment<'a> {
     pub fn write(folder: &'a Path, agent_jar: &Path, job: &'a Job) -> Result<Self> {
         let (configuration, journal) = (folder.join("agent.conf"), folder.join("journal"));
-        let mut jvm_options = jvm_options(agent_jar, &configuration, &journal);
-        jvm_options
-            .extend(OTHER_HASHES.iter().filter(|_| job.purpose == Purpose::DisplacedTrial).map(|it| it.to_string()));
+        let jvm_options = jvm_options(agent_jar, &configuration, &journal);
         make_folder(&journal)?;
         project::write_whole(&configuration, job.configuration)?;
         project::write_whole(&folder.join("trace.gradle"), agent_jar::embedded("packaging/trace.gradle"))?;
         project::write_whole(&folder.join("options"), jvm_options.join("\n"))?;
-        project::write_whole(&folder.join("only"), job.only.join("\n").replace('#', "."))?;
+        project::write_whole(&folder.join("only"), job.only.join("\n"))?;
         Ok(Self { folder, job, jvm_options, journal })
     }
 

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
-use std::time::{Duration, Instant};
 
 use super::{Progress, Watcher};
 use crate::error::{Context, Error, Result};
@@ -25,7 +24,6 @@ struct Jvm {
     latest: Option<String>,
     exit_caller: Option<String>,
     shut_down: bool,
-    last_event: Option<Instant>,
 }
 
 impl Journal {
@@ -61,15 +59,6 @@ impl Journal {
         self.outcomes.iter().filter(|(_, outcome)| **outcome == Outcome::Failed).map(|(id, _)| id.as_str())
     }
 
-    /// The tests that started and never ended.
-    pub fn unfinished(&self) -> impl Iterator<Item = &str> {
-        self.jvms.iter().flat_map(|jvm| &jvm.running).map(String::as_str)
-    }
-
-    pub(super) fn is_stalled(&self, patience: Duration) -> bool {
-        self.jvms.iter().any(|jvm| !jvm.running.is_empty() && jvm.last_event.is_some_and(|at| at.elapsed() > patience))
-    }
-
     /// Fails if a JVM ended before its tests did.
     pub(super) fn unbroken(&self) -> Result<()> {
         self.jvms.iter().try_for_each(Jvm::unbroken)
@@ -88,7 +77,6 @@ impl Jvm {
 
     fn apply(&mut self, line: &str, outcomes: &mut BTreeMap<String, Outcome>) {
         let (event, detail) = line.split_once(' ').unwrap_or((line, ""));
-        self.last_event = Some(Instant::now());
         let mut finish = |outcome: Outcome| {
             if let Some(index) = self.running.iter().position(|id| id == detail) {
                 let worst = outcomes.entry(self.running.remove(index)).or_insert(outcome);

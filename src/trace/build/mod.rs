@@ -14,7 +14,6 @@ use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 pub use agent_jar::agent;
 pub use hosted::HostedRun;
@@ -29,9 +28,6 @@ use crate::trace::{Outcome, class_name, outermost_class, test_files};
 use attachment::Attachment;
 use reports::Listing;
 use tool::{BuildCommand, Tool};
-
-/// A trial's test that takes longer counts as hung.
-const TRIAL_PATIENCE: Duration = Duration::from_secs(60);
 
 /// What a long job is doing.
 #[derive(Debug, Clone, Copy)]
@@ -71,7 +67,7 @@ pub struct Job<'a> {
     pub root: &'a Path,
     /// The text that the agent reads.
     pub configuration: &'a str,
-    /// Test classes, each with an optional `#method` pattern. Empty means all. Only Maven and Gradle can choose.
+    /// Test classes. Empty means all. Only Maven and Gradle can choose.
     pub only: &'a [String],
     pub purpose: Purpose,
 }
@@ -80,12 +76,8 @@ pub struct Job<'a> {
 pub enum Purpose {
     /// The project's build as it is.
     Trace,
-    /// The whole suite of a copy, without the build's style checks.
+    /// That of a copy, without the build's style checks.
     Rehearsal,
-    /// A few tests of a copy, any of which may hang.
-    Trial,
-    /// A trial with other identity hashes.
-    DisplacedTrial,
 }
 
 pub struct Run {
@@ -141,18 +133,9 @@ impl<'a> Build<'a> {
         let attachment = Attachment::write(work.path(), &self.agent, job)?;
         let command = attachment.command(&self.command, self.attaches_everywhere.get());
         let (mut journal, earlier_reports) = (Journal::default(), Listing::of(job.root));
-        let finished = process::run_while(command, || {
-            journal.follow(&attachment.journal, self.watcher)?;
-            Ok(!job.purpose.is_trial() || !journal.is_stalled(TRIAL_PATIENCE))
-        })?;
+        let finished = process::run_while(command, || journal.follow(&attachment.journal, self.watcher))?;
         let reports = Listing::of(job.root).since(&earlier_reports);
         Ok(Run::of(finished.succeeded, finished.log, journal, reports, &self.test_classes))
-    }
-}
-
-impl Purpose {
-    fn is_trial(self) -> bool {
-        matches!(self, Self::Trial | Self::DisplacedTrial)
     }
 }
 

@@ -37,23 +37,23 @@ pub fn stop_if_interrupted() -> Result<()> {
 }
 
 pub fn run(command: Command) -> Result<Finished> {
-    run_while(command, || Ok(true))
+    run_while(command, || Ok(()))
 }
 
-/// Asks `goes_on` often while the child runs, and once after it ends.
-pub fn run_while(command: Command, mut goes_on: impl FnMut() -> Result<bool>) -> Result<Finished> {
+/// Calls `watch` often while the child runs, and once after it ends.
+pub fn run_while(command: Command, mut watch: impl FnMut() -> Result<()>) -> Result<Finished> {
     let program = command.get_program().to_string_lossy().into_owned();
     let cannot_run = || format!("cannot run {program}");
     let (mut child, mut output) = spawn(command).context(cannot_run)?;
     let succeeded = loop {
         let status = child.try_wait().context(cannot_run)?;
-        match (stop_if_interrupted().and_then(|()| goes_on()), status) {
-            (Ok(_), Some(status)) => break status.success(),
-            (Ok(true), None) => thread::sleep(POLL),
-            (halt, _) => {
+        match (stop_if_interrupted().and_then(|()| watch()), status) {
+            (Ok(()), Some(status)) => break status.success(),
+            (Ok(()), None) => thread::sleep(POLL),
+            (Err(error), _) => {
                 // It may have ended already.
                 let _ = child.kill();
-                break halt.map(|_| false)?;
+                return Err(error);
             }
         }
     };

@@ -1,29 +1,10 @@
 //! Writes the agent's configuration: lines of tab-separated cells, which `Configuration.java` reads.
 
-use std::ops::RangeInclusive;
 use std::path::Path;
 
 use super::roles;
 use crate::error::Result;
 use crate::project::{Project, Role};
-
-/// A statement to skip while one test runs.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Suppression {
-    /// The part of a test id after the `#`.
-    pub test_method: String,
-    pub path: String,
-    pub lines: RangeInclusive<u32>,
-    pub target: Target,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Target {
-    /// As in `shop.Cart.total`: the assignment, or the change to the array or container that it holds.
-    Field(String),
-    /// The bare name of a method. The skipped call yields zero or null.
-    Call(String),
-}
 
 /// For a run that records into `out_folder`.
 pub fn configuration(project: &Project, out_folder: &Path) -> Result<String> {
@@ -36,20 +17,6 @@ pub fn configuration(project: &Project, out_folder: &Path) -> Result<String> {
 pub fn configuration_of_tests(project: &Project, out_folder: &Path) -> Result<String> {
     let mut text = describe(project)?;
     add_line(&mut text, ["out", &out_folder.to_string_lossy()]);
-    Ok(text)
-}
-
-/// For a run that records nothing, and skips the given statements.
-pub fn suppression(project: &Project, suppressions: &[Suppression]) -> Result<String> {
-    let mut text = describe(project)?;
-    for Suppression { test_method, path, lines, target } in suppressions {
-        let (kind, member) = match target {
-            Target::Field(field) => ("field", field.rsplit('.').next().unwrap_or(field)),
-            Target::Call(method) => ("call", method.as_str()),
-        };
-        let (first, last) = (lines.start().to_string(), lines.end().to_string());
-        add_line(&mut text, ["suppress", test_method, path, &first, &last, kind, member]);
-    }
     Ok(text)
 }
 

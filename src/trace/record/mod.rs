@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use super::{Trace, TracedFile, merge};
 use crate::error::Result;
 use crate::project::{self, Project, Role};
-pub use configuration::{Suppression, Target, configuration, configuration_of_tests, describe, suppression};
+pub use configuration::{configuration, configuration_of_tests, describe};
 
 /// All that the JVMs of one build recorded.
 #[derive(Debug, Default)]

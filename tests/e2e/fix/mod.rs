@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 mod outside;
+mod proved;
 
 use std::fs;
 use std::process::{Command, Stdio};
@@ -18,6 +19,12 @@ fn bytes(project: &Scratch, path: &str) -> Vec<u8> {
 
 fn git(project: &Scratch, arguments: &[&str]) -> String {
     expect(0, Command::new("git").args(arguments).current_dir(project.root())).stdout
+}
+
+fn changed_lines(project: &Scratch) -> String {
+    let diff = git(project, &["diff", "--unified=1", "--no-color", "--no-ext-diff"]);
+    let changes = diff.lines().filter(|line| line.starts_with(['+', '-', ' ']) && !line.starts_with("---"));
+    changes.collect::<Vec<_>>().join("\n")
 }
 
 /// Starts `fix --strict`, and acts when it has announced a stage.
@@ -47,11 +54,8 @@ fn writes_each_kind_of_value_in_each_style_and_then_has_no_more_to_do() {
     expect(0, &mut brisk(&project, &["trace"]));
 
     let first = expect(1, &mut brisk(&project, &["fix"]));
-    let diff = git(&project, &["diff", "--unified=1", "--no-color", "--no-ext-diff"]);
-    let changes: Vec<&str> =
-        diff.lines().filter(|line| line.starts_with(['+', '-', ' ']) && !line.starts_with("---")).collect();
     insta::assert_snapshot!("report", first.stdout);
-    insta::assert_snapshot!("changes", changes.join("\n"));
+    insta::assert_snapshot!("changes", changed_lines(&project));
 
     let second = expect(1, &mut brisk(&project, &["fix", "--dry-run"]));
     assert!(second.stdout.is_empty() && !second.stderr.contains("changed since the trace"), "{second:#?}");
@@ -80,7 +84,7 @@ fn a_dry_run_prints_a_patch_that_keeps_line_ends_and_encoding() {
 }
 
 #[test]
-fn gradle_builds_the_drafts() {
+fn gradle_builds_the_copies() {
     let project = Scratch::corpus("builds/gradle");
     let run = expect(0, &mut brisk(&project, &["fix", "--format", "json"]));
     let report: serde_json::Value = serde_json::from_str(&run.stdout).unwrap();

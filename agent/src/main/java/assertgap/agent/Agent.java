@@ -5,9 +5,6 @@ import assertgap.agent.instrument.Tracer;
 import assertgap.agent.output.Journal;
 import assertgap.agent.output.Launch;
 import assertgap.agent.output.Recorder;
-import assertgap.agent.suppress.Displacer;
-import assertgap.agent.suppress.Suppression;
-import assertgap.agent.suppress.Suppressor;
 import assertgap.agent.worker.Worker;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
@@ -30,9 +27,7 @@ public final class Agent {
         if (configuration.plan != null) {
             Worker.install(instrumentation, configuration.sources, configuration.plan);
         } else if (configuration.out == null) {
-            Displacer.install(instrumentation);
-            instrumentation.addTransformer(new Suppressor(configuration.sources));
-            listen(configuration, instrumentation, Suppression.SWITCH);
+            listen(configuration, instrumentation, Boundaries.NOBODY);
         } else {
             record(configuration, instrumentation);
         }

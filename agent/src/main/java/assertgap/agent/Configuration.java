@@ -6,8 +6,6 @@ import assertgap.agent.program.Library;
 import assertgap.agent.program.Role;
 import assertgap.agent.program.SourceFile;
 import assertgap.agent.program.Sources;
-import assertgap.agent.suppress.Displacement;
-import assertgap.agent.suppress.Suppression;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,14 +21,14 @@ import java.util.Set;
 final class Configuration {
     final Sources sources = new Sources();
     final List<String> classFolders = new ArrayList<>();
-    /** Null when statements are to be suppressed, and nothing recorded. */
+    /** Null when nothing is to be recorded. */
     Path out;
     /** Where to record how this JVM started, if not in {@link #out}. */
     Path launches;
     /** Null unless this JVM is a worker. */
     Plan plan;
 
-    /** Also fills {@link Library} and {@link Suppression}. */
+    /** Also fills {@link Library} and {@link Probe}. */
     Configuration(Path file) throws IOException {
         for (String line : Files.readAllLines(file)) {
             apply(line.split("\t", -1));
@@ -63,15 +61,6 @@ final class Configuration {
             case "shared-roles":
             case "roles":
                 Library.add(cells[0].equals("shared-roles"), roles(cells[1]), cells[2], Arrays.copyOfRange(cells, 3, cells.length));
-                break;
-            case "suppress":
-                Suppression.add(cells[1], cells[2], Integer.parseInt(cells[3]), Integer.parseInt(cells[4]), cells[5].equals("field"), cells[6]);
-                break;
-            case "beneath":
-                Suppression.confine(cells[1], cells[2], Integer.parseInt(cells[3]), Integer.parseInt(cells[4]));
-                break;
-            case "displace":
-                Displacement.choose(cells[1]);
                 break;
             default:
                 throw new IOException("this agent was built for another release of assertgap: it does not know `" + cells[0] + "`");

@@ -18,6 +18,15 @@ public final class Boundaries {
         void finished(String testId, Outcome outcome);
     }
 
+    /** For a run of which only the journal is wanted. */
+    public static final Listener NOBODY = new Listener() {
+        @Override
+        public void started(String testId) {}
+
+        @Override
+        public void finished(String testId, Outcome outcome) {}
+    };
+
     private static boolean installed;
 
     private Boundaries() {}

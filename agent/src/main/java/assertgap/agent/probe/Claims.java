@@ -1,11 +1,14 @@
 package assertgap.agent.probe;
 
+import java.io.ByteArrayOutputStream;
+import java.io.StringWriter;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
@@ -35,6 +38,25 @@ final class Claims {
         return String.join("\u001f", kind, actual.preamble, actual.source, expected, box);
     }
 
+    static String actualOf(String claim) {
+        return claim.split("\u001f", 4)[2];
+    }
+
+    /** The values of a map's nameable keys. Entries are read by iterating, since `get` reorders some maps. */
+    static List<Term> entries(Scope scope, Term term) {
+        Map<?, ?> map = (Map<?, ?>) term.value;
+        List<Term> values = new ArrayList<>();
+        for (Map.Entry<?, ?> entry : map.entrySet()) {
+            boolean isWorthNaming = map.size() == 1 || scope.nameOf(entry.getKey()) != null;
+            String key = isWorthNaming ? Literals.nameOrLiteral(scope, entry.getKey()) : null;
+            Object held = entry.getValue();
+            if (key != null && held != null && !(held instanceof Map)) {
+                values.add(term.thenElement(".get(" + key + ")", held));
+            }
+        }
+        return values;
+    }
+
     private void describe(Term term) {
         Object value = term.value;
         if (value == null) {
@@ -55,7 +77,7 @@ final class Claims {
         boolean isBox = !isPrimitive && Scope.unboxed(value.getClass()).isPrimitive();
         String kind = term.type == double.class || term.type == float.class ? term.type.getName() : "equals";
         String box = isBox ? value.getClass().getSimpleName() : "";
-        Term name = scope.nameOf(value);
+        Term name = scope.nameOf(value, term);
         if (name == null && isPrimitive && (value instanceof Long || value instanceof Double)) {
             // The test may have passed an int, which Java widens.
             int narrowed = ((Number) value).intValue();
@@ -69,27 +91,31 @@ final class Claims {
         if (value instanceof Boolean && isPrimitive) {
             add(value.toString(), term, "");
         } else if (literal != null) {
+            if (value instanceof String && ((String) value).contains(System.lineSeparator())) {
+                add("equals", term, Literals.withLineSeparators((String) value));
+            }
             claims.add(encode(kind, term, literal, box));
-        } else if (value instanceof String && term.type == String.class && !Literals.isOfThisRun((String) value)) {
-            describe(term.then(".length()", ((String) value).length(), int.class));
         }
     }
 
     private void describeObject(Term term) {
         Object value = term.value;
-        Term name = scope.nameOf(value);
+        Term name = scope.nameOf(value, term);
         if (name != null && !term.source.equals(name.source)) {
             add(Literals.of(scope, value) == null ? "same" : "equals", term, name.source);
         }
-        if (value.getClass().isArray()) {
+        if (Verifications.isStandIn(value)) {
+            return;
+        }
+        if (term.type.isArray()) {
             describeArray(term);
-        } else if (value instanceof Collection) {
+        } else if (Collection.class.isAssignableFrom(term.type)) {
             describeCollection(term, (Collection<?>) value);
-        } else if (value instanceof Map) {
+        } else if (Map.class.isAssignableFrom(term.type)) {
             describeMap(term, (Map<?, ?>) value);
-        } else if (value instanceof Optional) {
+        } else if (term.type == Optional.class) {
             Optional<?> optional = (Optional<?>) value;
-            optional.ifPresent(content -> describe(term.then(".get()", content, Object.class)));
+            optional.ifPresent(content -> describe(term.thenElement(".get()", content)));
             describe(term.then(".isPresent()", optional.isPresent(), boolean.class));
         } else {
             describeOpaque(term, name == null);
@@ -103,13 +129,16 @@ final class Claims {
         }
         Class<?> component = term.value.getClass().getComponentType();
         List<String> spelled = spell(elements);
-        if (spelled != null && scope.spell(component) != null) {
-            String kind = component == double.class ? "doubles" : component == float.class ? "floats" : "array";
+        String kind = component == double.class ? "doubles" : component == float.class ? "floats" : "array";
+        for (Term other : scope.all) {
+            if (other.type == term.type && isAnotherName(other, term) && Objects.deepEquals(term.value, other.value)) {
+                add(kind, term, other.source);
+            }
+        }
+        if (spelled != null && !spelled.isEmpty() && scope.spell(component) != null) {
             add(kind, term, "new " + scope.spell(component) + "[] {" + String.join(", ", spelled) + "}");
         }
-        if (term.type.isArray()) {
-            describe(term.then(".length", elements.length, int.class));
-        }
+        describe(term.then(".length", elements.length, int.class));
     }
 
     private void describeCollection(Term term, Collection<?> collection) {
@@ -125,7 +154,7 @@ final class Claims {
         }
         describe(term.then(".size()", size, int.class));
         for (Term input : scope.inputs) {
-            if (input.value != null && input.value != collection) {
+            if (input.value != null && input.value != collection && scope.wants(term.source + ".contains(")) {
                 describe(term.then(".contains(" + input.source + ")", collection.contains(input.value), boolean.class));
             }
         }
@@ -135,15 +164,7 @@ final class Claims {
         if (map.isEmpty()) {
             describe(term.then(".isEmpty()", true, boolean.class));
         }
-        // Entries are read by iterating, since `get` reorders some maps.
-        for (Map.Entry<?, ?> entry : map.entrySet()) {
-            boolean isWorthNaming = map.size() == 1 || scope.nameOf(entry.getKey()) != null;
-            String key = isWorthNaming ? Literals.nameOrLiteral(scope, entry.getKey()) : null;
-            Object held = entry.getValue();
-            if (key != null && held != null && !(held instanceof Map)) {
-                describe(term.then(".get(" + key + ")", held, Object.class));
-            }
-        }
+        entries(scope, term).forEach(this::describe);
         describe(term.then(".size()", map.size(), int.class));
     }
 
@@ -153,17 +174,14 @@ final class Claims {
             add("equals", term, literal);
             return;
         }
-        if (Verifications.isStandIn(term.value)) {
-            return;
-        }
         for (Term other : scope.all) {
-            if (other.value != term.value && other.value != null && term.value.equals(other.value)) {
+            if (isAnotherName(other, term) && term.value.equals(other.value)) {
                 add("equals", term, other.source);
             }
         }
         if (term.value.getClass().getName().startsWith("java.util.concurrent.atomic.")) {
             Observers.apply(scope, term, "get()").forEach(this::describe);
-        } else if (term.value instanceof CharSequence) {
+        } else if (term.value instanceof CharSequence || term.value instanceof StringWriter || term.value instanceof ByteArrayOutputStream) {
             describe(term.then(".toString()", term.value.toString(), String.class));
         } else if (isNameless) {
             describeByTypeAndText(term);
@@ -171,14 +189,19 @@ final class Claims {
     }
 
     private void describeByTypeAndText(Term term) {
-        String text = term.value.toString();
+        String text = scope.wants(term.source + ".toString()") ? term.value.toString() : null;
         if (text != null && Literals.of(scope, text) != null) {
-            add("equals", term.then(".toString()", text, String.class), Literals.of(scope, text));
+            add("text", term.then(".toString()", text, String.class), Literals.of(scope, text));
         }
         Class<?> type = term.value.getClass();
         if (type != term.type && type.getClassLoader() != null && scope.spell(type) != null) {
             add("equals", term.then(".getClass()", type, Class.class), scope.spell(type) + ".class");
         }
+    }
+
+    /** Whether it names another object, which the actual one could be expected to equal. */
+    private boolean isAnotherName(Term other, Term actual) {
+        return other.value != actual.value && scope.nameOf(other.value, actual) == other;
     }
 
     private List<String> spell(Object[] elements) {

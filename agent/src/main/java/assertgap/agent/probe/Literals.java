@@ -3,6 +3,7 @@ package assertgap.agent.probe;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.LocalDate;
+import java.util.StringJoiner;
 import java.util.regex.Pattern;
 
 /** Writes values as Java source, in ASCII, unless they belong to this run, this day or this machine. */
@@ -46,7 +47,22 @@ final class Literals {
         return parsed(scope, value);
     }
 
-    static boolean isOfThisRun(String text) {
+    /** For text whose line ends may be this platform's. */
+    static String withLineSeparators(String text) {
+        StringJoiner parts = new StringJoiner(" + ");
+        String[] lines = text.split(Pattern.quote(System.lineSeparator()), -1);
+        for (int index = 0; index < lines.length; index++) {
+            if (index > 0) {
+                parts.add("System.lineSeparator()");
+            }
+            if (!lines[index].isEmpty()) {
+                parts.add(quote(lines[index], '"'));
+            }
+        }
+        return parts.toString();
+    }
+
+    private static boolean isOfThisRun(String text) {
         for (String property : PLACES) {
             String place = System.getProperty(property, "");
             if (place.length() > 1 && text.contains(place)) {

@@ -1,82 +1,88 @@
 package assertgap.agent.probe;
 
+import assertgap.agent.probe.displacement.Displacement;
+import assertgap.agent.probe.displacement.Displacer;
+import assertgap.agent.probe.omission.Omission;
+import assertgap.agent.probe.omission.Omitter;
+import assertgap.agent.program.Registry;
 import assertgap.agent.program.Sources;
-import java.io.FileOutputStream;
-import java.io.IOException;
-import java.io.OutputStream;
 import java.lang.instrument.Instrumentation;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
-/**
- * Called from the drafts of tests that `fix` writes. At a place in a test it lists the claims that hold there, best
- * first, for src/fix/records.rs to read: a line for each visit, with tabs between claims.
- */
+/** Looks into running tests for `fix`. src/fix/lab.rs writes its configuration and its orders, and reads its answers. */
 public final class Probe {
-    /** A loop or a provider can bring a test here endlessly. The proof still sees every visit. */
-    private static final int VISITS_RECORDED = 100;
+    static final Registry<Station> STATIONS = new Registry<>();
 
-    private static final Map<String, Integer> VISITS = new HashMap<>();
+    private static final List<Place> PLACES = new ArrayList<>();
+
+    /** Null between orders. */
+    private static volatile Survey survey;
 
     private Probe() {}
 
     /** Takes a line of the configuration whose first cell is {@code probe}. */
-    public static void configure(String[] cells) {}
+    public static void configure(String[] cells) {
+        switch (cells[1]) {
+            case "place":
+                PLACES.add(new Place(cells));
+                break;
+            case "omit":
+                Omission.add(cells[2], cells[3], Integer.parseInt(cells[4]), Integer.parseInt(cells[5]), cells[6].equals("field"), cells[7]);
+                break;
+            case "beneath":
+                Omission.confine(cells[2], cells[3], Integer.parseInt(cells[4]), Integer.parseInt(cells[5]));
+                break;
+            case "displace":
+                Displacement.choose(cells[2]);
+                break;
+            default:
+                throw new IllegalArgumentException("this agent was built for another release of assertgap: it does not know `" + cells[1] + "`");
+        }
+    }
 
     /** Called in a worker, after the runner has added its own transformers. */
-    public static void install(Instrumentation instrumentation, Sources sources) {}
+    public static void install(Instrumentation instrumentation, Sources sources) {
+        Displacer.install(instrumentation);
+        Omitter.install(instrumentation, sources);
+        if (!PLACES.isEmpty()) {
+            instrumentation.addTransformer(new ProbeInserter(sources, PLACES));
+        }
+    }
 
-    /** Called before the fixtures of a test that the runner was given an order for. */
-    public static void begin(String order) {}
+    /** Called before the fixtures of a test. The order is the id of an omission, and then what {@link Survey} takes. */
+    public static void begin(String order) {
+        String[] cells = order.split("\t", -1);
+        survey = new Survey(cells);
+        Omission.switchOn(cells[0]);
+    }
 
-    /** The reply to that order. */
+    /** The answer to that order. */
     public static String end() {
-        return "";
+        Survey finished = survey;
+        survey = null;
+        Omission.switchOn("");
+        return finished.answer();
     }
 
-    /**
-     * @param member the written field, as in shop.Cart.total, or with no observers the method called on a mock
-     */
-    public static void look(String records, String label, Class<?> neighbour, List<Object[]> variables, String member,
-            String[] observers) throws IOException {
-        if (isRepetitive(label)) {
-            return;
-        }
-        Scope scope = new Scope(neighbour, variables);
-        List<String> claims = new ArrayList<>();
-        if (observers.length == 0) {
-            claims.addAll(Verifications.of(scope, member.substring(member.lastIndexOf('.') + 1)));
-        }
-        List<Term> subjects = Subjects.find(scope, member.substring(0, Math.max(0, member.lastIndexOf('.'))));
-        for (String observer : observers) {
-            for (Term subject : subjects) {
-                for (Term observed : Observers.apply(scope, subject, observer)) {
-                    claims.addAll(Claims.about(scope, observed));
-                }
-            }
-        }
-        append(records, label + "\t" + String.join("\t", claims));
-    }
-
-    /** Notes whether a finished assertion held. */
-    public static void note(String records, String label, boolean held) throws IOException {
-        String line = label + "\t" + (held ? "held" : "failed");
-        if (!isRepetitive(line)) {
-            append(records, line);
+    /** A hook: a call has given a result that the test does not keep. */
+    public static void result(Object value, int station, int index) {
+        Survey current = survey;
+        if (current != null) {
+            current.keep(STATIONS.get(station), index, value);
         }
     }
 
-    private static synchronized boolean isRepetitive(String key) {
-        return VISITS.merge(key, 1, Integer::sum) > VISITS_RECORDED;
+    /** A hook: the test has come to a place, with these values in its variables. */
+    public static void look(Object[] values, Class<?> testClass, int station) {
+        Survey current = survey;
+        if (current != null) {
+            current.visit(STATIONS.get(station), testClass, values);
+        }
     }
 
-    /** One write, so that the lines of several JVMs do not mix. */
-    private static void append(String records, String line) throws IOException {
-        try (OutputStream file = new FileOutputStream(records, true)) {
-            file.write((line + "\n").getBytes(StandardCharsets.UTF_8));
-        }
+    /** A list inside a cell. */
+    static String[] items(String cell) {
+        return cell.isEmpty() ? new String[0] : cell.split("\u001e");
     }
 }

@@ -2,51 +2,66 @@ package assertgap.agent.probe;
 
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Member;
+import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 
 /** What a test can name at one place. */
 final class Scope {
     /** The written object first, if source analysis could name it, and then what the call's statement mentions. */
     final List<Term> mentioned = new ArrayList<>();
-    /** Those, and then all other variables. */
+    /** Those, and then all other variables, and the constants that the test has used. */
     final List<Term> all = new ArrayList<>();
     /** The test's inputs: its parameters, and the arguments in the call's statement. */
     final List<Term> inputs = new ArrayList<>();
-    /** Types that the statement names, whose static members may be observers. */
-    final List<Term> types = new ArrayList<>();
     /** The objects that the test held before the call built its output. */
     final Set<Object> older = Collections.newSetFromMap(new IdentityHashMap<>());
 
-    private final String testPackage;
+    /** The local variables, latest first, and then the fields. */
+    final List<Term> variables = new ArrayList<>();
+    /** What the statement's calls gave, which the test has yet to keep. */
+    final List<Term> results = new ArrayList<>();
+    final Class<?> testClass;
+    final Types types;
 
-    /** Each variable is its source, its role, its value, whether that is primitive, its static type, and whether it is older. */
-    Scope(Class<?> neighbour, List<Object[]> variables) {
-        testPackage = packageOf(neighbour);
-        for (Object[] variable : variables) {
-            String source = (String) variable[0];
-            String role = (String) variable[1];
-            if (role.equals("type")) {
-                types.add(new Term(source, null, (Class<?>) variable[2], ""));
-                continue;
-            }
-            Class<?> type = (Class<?>) variable[4];
-            Term term = new Term(source, variable[2], (Boolean) variable[3] ? unboxed(type) : type, "");
-            all.add(term);
-            if ((Boolean) variable[5]) {
-                older.add(term.value);
-            }
-            if (!role.equals("other")) {
-                mentioned.add(term);
-            }
-            if (role.equals("input")) {
-                inputs.add(term);
-            }
-        }
+    private final Station station;
+    /** The expressions of the claims that are being tried. Null if any may be found. */
+    private final TreeSet<String> wanted;
+
+    Scope(Station station, Class<?> testClass, Set<String> claims) {
+        this.station = station;
+        this.testClass = testClass;
+        types = new Types(testClass.getClassLoader());
+        wanted = claims == null ? null : claims.stream().map(Claims::actualOf).collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    boolean isTrying() {
+        return wanted != null;
+    }
+
+    /** While claims are tried, nothing is evaluated that their assertions would not evaluate. */
+    boolean wants(String expression) {
+        String next = isTrying() ? wanted.ceiling(expression) : expression;
+        return next != null && next.startsWith(expression);
+    }
+
+    /** Whether the test could call it without declaring another exception. */
+    boolean mayCall(Method method) {
+        return sees(method) && Arrays.stream(method.getExceptionTypes()).allMatch(this::mayThrow);
+    }
+
+    /** A term with no value, which stands for the type's static members. */
+    Term typeTerm(Class<?> type) {
+        return new Term(spell(type), null, type, null, "");
     }
 
     static Class<?> unboxed(Class<?> type) {
@@ -57,13 +72,21 @@ final class Scope {
         return MethodType.methodType(type).wrap().returnType();
     }
 
-    /** The test's own name for a value, or null. Only an input names a number, which others equal by chance. */
     Term nameOf(Object value) {
+        return nameOf(value, null);
+    }
+
+    /**
+     * The test's own name for a value, or null. Only an input names a number, which others equal by chance. A variable
+     * can be expected only to equal one that was there before it.
+     */
+    Term nameOf(Object value, Term actual) {
         boolean isPlain = Literals.isPlain(value);
         boolean isTelling = !isPlain || value instanceof String && ((String) value).length() > 1;
         for (Term term : isTelling ? all : inputs) {
             boolean isCall = term.source.endsWith(")");
-            if (value != null && !isCall && (isPlain ? value.equals(term.value) : value == term.value)) {
+            boolean isEarlier = !variables.contains(term) || variables.indexOf(term) > variables.indexOf(actual);
+            if (value != null && !isCall && isEarlier && (isPlain ? value.equals(term.value) : value == term.value)) {
                 return term;
             }
         }
@@ -94,8 +117,26 @@ final class Scope {
         return spell(outer) == null ? null : spell(outer) + "." + type.getSimpleName();
     }
 
+    /** With its type arguments. Null if it is raw, or has a wildcard or a variable. */
+    String spellFully(Type type) {
+        if (type instanceof Class) {
+            return ((Class<?>) type).getTypeParameters().length == 0 ? spell((Class<?>) type) : null;
+        }
+        if (!(type instanceof ParameterizedType)) {
+            return null;
+        }
+        String raw = spell((Class<?>) ((ParameterizedType) type).getRawType());
+        List<String> arguments = Arrays.stream(((ParameterizedType) type).getActualTypeArguments()).map(this::spellFully).collect(Collectors.toList());
+        return raw == null || arguments.contains(null) ? null : raw + "<" + String.join(", ", arguments) + ">";
+    }
+
+    private boolean mayThrow(Class<?> exception) {
+        return RuntimeException.class.isAssignableFrom(exception) || Error.class.isAssignableFrom(exception)
+                || station.exceptions.stream().anyMatch(declared -> types.named("L" + declared + ";").isAssignableFrom(exception));
+    }
+
     private boolean sees(int modifiers, Class<?> owner) {
-        return Modifier.isPublic(modifiers) || !Modifier.isPrivate(modifiers) && packageOf(owner).equals(testPackage);
+        return Modifier.isPublic(modifiers) || !Modifier.isPrivate(modifiers) && packageOf(owner).equals(packageOf(testClass));
     }
 
     private static String packageOf(Class<?> type) {

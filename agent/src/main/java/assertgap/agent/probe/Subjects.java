@@ -2,8 +2,6 @@ package assertgap.agent.probe;
 
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
-import java.lang.reflect.ParameterizedType;
-import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -30,7 +28,9 @@ final class Subjects {
     static List<Term> find(Scope scope, String owner) {
         Subjects subjects = new Subjects(scope, owner);
         scope.all.forEach(subjects::addIfOwner);
+        scope.results.forEach(subjects::addIfOwner);
         scope.all.forEach(subjects::addParts);
+        scope.results.forEach(subjects::addParts);
         Verifications.captured(scope).forEach(subjects::addIfOwner);
         subjects.found.sort(Comparator.comparing(term -> scope.older.contains(term.value)));
         for (Term term : scope.mentioned) {
@@ -38,8 +38,23 @@ final class Subjects {
                 subjects.found.add(term);
             }
         }
-        subjects.found.addAll(scope.types);
+        subjects.addOwnerItself();
         return new ArrayList<>(new LinkedHashSet<>(subjects.found));
+    }
+
+    /** For its static observers. A nested class may be named with dots. */
+    private void addOwnerItself() {
+        for (String name = owner; name.contains("."); name = name.replaceFirst("\\.(?=[^.]*$)", "\\$")) {
+            try {
+                Class<?> type = Class.forName(name, false, scope.testClass.getClassLoader());
+                if (scope.spell(type) != null) {
+                    found.add(scope.typeTerm(type));
+                }
+                return;
+            } catch (ClassNotFoundException nested) {
+                // The next name has one dot fewer.
+            }
+        }
     }
 
     private void addIfOwner(Term term) {
@@ -60,7 +75,7 @@ final class Subjects {
         if (whole.value == null || Literals.isPlain(whole.value) || Verifications.isStandIn(whole.value)) {
             return;
         }
-        addElements(whole, null);
+        addElements(whole);
         for (Class<?> type = whole.value.getClass(); type.getClassLoader() != null; type = type.getSuperclass()) {
             for (Field field : type.getDeclaredFields()) {
                 String name = field.getName();
@@ -70,25 +85,23 @@ final class Subjects {
                 for (String observer : isFinal ? new String[] {getter, name} : new String[] {getter}) {
                     for (Term part : Observers.apply(scope, whole, observer + "()")) {
                         addIfOwner(part);
-                        addElements(part, field.getGenericType());
+                        addElements(part);
                     }
                 }
             }
         }
     }
 
-    /** Erasure hides the static type of a variable's elements, so the compiler is left to judge their own. */
-    private void addElements(Term list, Type declared) {
+    /** Where the static type of the elements is not known, the compiler is left to judge their own. */
+    private void addElements(Term list) {
         boolean isPlainList = list.value instanceof List && list.value.getClass().getClassLoader() == null;
         if (!isPlainList || !List.class.isAssignableFrom(list.type)) {
             return;
         }
-        Type element = declared instanceof ParameterizedType
-                ? ((ParameterizedType) declared).getActualTypeArguments()[0] : null;
         Object[] elements = Observers.elements(list.value);
         for (int index = 0; elements != null && index < Math.min(elements.length, ELEMENTS_TRIED); index++) {
             if (elements[index] != null) {
-                Class<?> type = element instanceof Class ? (Class<?>) element : elements[index].getClass();
+                Class<?> type = list.element != null ? list.element : elements[index].getClass();
                 addIfOwner(list.then(".get(" + index + ")", elements[index], type));
             }
         }

@@ -17,17 +17,23 @@ final class Verifications {
 
     private Verifications() {}
 
-    /** Claims that a mock received this method: with its arguments where they can be written, then with any. */
+    /**
+     * Claims that a mock received this method, or with no name any that is not stubbed: with its arguments where they
+     * can be written, then with any.
+     */
     static List<String> of(Scope scope, String name) {
         List<String> exact = new ArrayList<>();
         List<String> loose = new ArrayList<>();
-        for (Term mock : scope.all) {
+        for (Term mock : scope.variables) {
             List<Call> calls = callsOn(mock.value);
-            calls.removeIf(call -> !call.method.getName().equals(name));
+            calls.removeIf(call -> name.isEmpty() ? call.isStubbed : !call.method.getName().equals(name));
             List<String> spelled = new ArrayList<>();
             calls.forEach(call -> spelled.add(call.spell(scope, -1)));
             for (int index = 0; index < calls.size(); index++) {
                 Call call = calls.get(index);
+                if (!scope.mayCall(call.method)) {
+                    continue;
+                }
                 exact.add(claim(mock, Collections.frequency(spelled, spelled.get(index)), spelled.get(index)));
                 loose.add(claim(mock, call.countIn(calls), call.spellLoosely(scope)));
             }
@@ -39,7 +45,7 @@ final class Verifications {
     /** The objects that were passed to a method which a mock received just once. */
     static List<Term> captured(Scope scope) {
         List<Term> terms = new ArrayList<>();
-        for (Term mock : scope.all) {
+        for (Term mock : scope.variables) {
             List<Call> calls = callsOn(mock.value);
             for (Call call : calls) {
                 for (int index = 0; index < call.arguments.length && call.countIn(calls) == 1; index++) {
@@ -50,7 +56,7 @@ final class Verifications {
                         String preamble = captor + "<" + type + "> " + CAPTOR + " = "
                                 + captor + ".forClass(" + type + ".class);\u001e"
                                 + statement(mock, 1, call.spell(scope, index));
-                        terms.add(new Term(CAPTOR + ".getValue()", argument, argument.getClass(), preamble));
+                        terms.add(new Term(CAPTOR + ".getValue()", argument, argument.getClass(), null, preamble));
                     }
                 }
             }
@@ -65,7 +71,7 @@ final class Verifications {
     }
 
     private static String claim(Term mock, int times, String call) {
-        return Claims.encode("statement", new Term(statement(mock, times, call), null, null, ""), "", "");
+        return Claims.encode("statement", new Term(statement(mock, times, call), null, null, null, ""), "", "");
     }
 
     private static String statement(Term mock, int times, String call) {
@@ -79,7 +85,7 @@ final class Verifications {
             return calls;
         }
         for (Object invocation : (Collection<?>) ask(details, "getInvocations")) {
-            calls.add(new Call((Method) ask(invocation, "getMethod"), (Object[]) ask(invocation, "getArguments")));
+            calls.add(new Call((Method) ask(invocation, "getMethod"), (Object[]) ask(invocation, "getArguments"), ask(invocation, "stubInfo") != null));
         }
         return calls;
     }
@@ -113,8 +119,10 @@ final class Verifications {
         final Method method;
         /** With variable arguments spread out. */
         final Object[] arguments;
+        final boolean isStubbed;
 
-        Call(Method method, Object[] arguments) {
+        Call(Method method, Object[] arguments, boolean isStubbed) {
+            this.isStubbed = isStubbed;
             this.method = method;
             this.arguments = arguments;
         }

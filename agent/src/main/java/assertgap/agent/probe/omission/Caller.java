@@ -1,4 +1,4 @@
-package assertgap.agent.suppress;
+package assertgap.agent.probe.omission;
 
 /** The lines of a statement, which may be running on this thread. */
 final class Caller {

@@ -1,4 +1,4 @@
-package assertgap.agent.suppress;
+package assertgap.agent.probe.displacement;
 
 import static org.objectweb.asm.Opcodes.*;
 

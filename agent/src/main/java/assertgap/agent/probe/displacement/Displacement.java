@@ -1,4 +1,4 @@
-package assertgap.agent.suppress;
+package assertgap.agent.probe.displacement;
 
 import java.io.File;
 import java.net.InetAddress;
@@ -45,8 +45,8 @@ public final class Displacement {
         isZonePinned = !System.getProperty("user.timezone", "").isEmpty();
     }
 
-    /** Waits for a test class, since the build's own JVM may have the agent too, and would clear its caches by this clock. */
-    static synchronized void begin() {
+    /** To be called when a test class loads, by when the worker has set the build's system properties. */
+    public static synchronized void begin() {
         if (variables == null || millisAhead != 0) {
             return;
         }

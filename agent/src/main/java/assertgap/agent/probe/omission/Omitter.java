@@ -1,8 +1,9 @@
-package assertgap.agent.suppress;
+package assertgap.agent.probe.omission;
 
 import assertgap.agent.instrument.ProjectTransformer;
 import assertgap.agent.program.SourceFile;
 import assertgap.agent.program.Sources;
+import java.lang.instrument.Instrumentation;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.objectweb.asm.ClassReader;
@@ -12,18 +13,21 @@ import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.commons.AnalyzerAdapter;
 
-/** Makes the suppressed statements skippable, and changes nothing else. */
-public final class Suppressor extends ProjectTransformer {
-    public Suppressor(Sources sources) {
+/** Makes the omitted statements skippable, and changes nothing else. */
+public final class Omitter extends ProjectTransformer {
+    private Omitter(Sources sources) {
         super(sources);
+    }
+
+    public static void install(Instrumentation instrumentation, Sources sources) {
+        if (!Omission.ALL.isEmpty()) {
+            instrumentation.addTransformer(new Omitter(sources));
+        }
     }
 
     @Override
     protected byte[] rewrite(ClassReader reader, SourceFile source, ClassLoader loader, String location) {
-        if (source.kind == SourceFile.Kind.TEST) {
-            Displacement.begin();
-        }
-        List<Suppression> here = Suppression.ALL.stream().filter(one -> one.path.equals(source.path)).collect(Collectors.toList());
+        List<Omission> here = Omission.ALL.stream().filter(one -> one.path.equals(source.path)).collect(Collectors.toList());
         if (here.isEmpty()) {
             return null;
         }
@@ -41,6 +45,6 @@ public final class Suppressor extends ProjectTransformer {
     /** The statement then runs, so no assertion is proved by its absence. */
     @Override
     protected void failed(String className, Throwable cause) {
-        System.err.println("assertgap: cannot suppress statements in " + className + ": " + cause);
+        System.err.println("assertgap: cannot omit statements in " + className + ": " + cause);
     }
 }

@@ -1,4 +1,4 @@
-package assertgap.agent.suppress;
+package assertgap.agent.probe.omission;
 
 import static org.objectweb.asm.Opcodes.*;
 
@@ -14,20 +14,20 @@ import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.commons.AnalyzerAdapter;
 
-/** Puts a way round each suppressed instruction of one method, which drops its operands and yields zero or null. */
+/** Puts a way round each omitted instruction of one method, which drops its operands and yields zero or null. */
 final class Skipper extends MethodVisitor {
     private final AnalyzerAdapter state;
-    private final List<Suppression> suppressions;
+    private final List<Omission> omissions;
     private int line;
     /** The line allocates an array, so its stores fill that: for an initialiser, or for varargs. */
     private boolean fillsNewArray;
     /** A concatenation, as Java 8 compiles it, is under way. */
     private boolean buildsString;
 
-    Skipper(AnalyzerAdapter state, List<Suppression> suppressions) {
+    Skipper(AnalyzerAdapter state, List<Omission> omissions) {
         super(ASM9, state);
         this.state = state;
-        this.suppressions = suppressions;
+        this.omissions = omissions;
     }
 
     @Override
@@ -89,14 +89,14 @@ final class Skipper extends MethodVisitor {
         return method.equalsIgnoreCase("set" + field) || method.matches("access\\$\\d+(0[2-9]|[1-9]\\d)");
     }
 
-    private void skippable(Predicate<Suppression> applies, int words, Type result, boolean keepsReceiver, Runnable original) {
-        Set<String> tests = new HashSet<>();
-        for (Suppression one : suppressions) {
+    private void skippable(Predicate<Omission> applies, int words, Type result, boolean keepsReceiver, Runnable original) {
+        Set<String> ids = new HashSet<>();
+        for (Omission one : omissions) {
             if (one.firstLine <= line && line <= one.lastLine && applies.test(one)) {
-                tests.add(one.testMethod);
+                ids.add(one.id);
             }
         }
-        if (tests.isEmpty() || state.stack == null) {
+        if (ids.isEmpty() || state.stack == null) {
             original.run();
             return;
         }
@@ -104,8 +104,8 @@ final class Skipper extends MethodVisitor {
         Object[] operands = typesOf(state.stack);
         Label normal = new Label();
         Label end = new Label();
-        state.visitLdcInsn(Suppression.register(tests));
-        state.visitMethodInsn(INVOKESTATIC, Type.getInternalName(Suppression.class), "skips", "(I)Z", false);
+        state.visitLdcInsn(Omission.register(ids));
+        state.visitMethodInsn(INVOKESTATIC, Type.getInternalName(Omission.class), "skips", "(I)Z", false);
         state.visitJumpInsn(IFEQ, normal);
         drop(keepsReceiver ? words - 1 : words);
         if (result.getSize() > 0 && !keepsReceiver) {
