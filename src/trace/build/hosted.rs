@@ -60,7 +60,7 @@ impl HostedRun {
 
     /// Notes which sources the records are about.
     pub fn stamp(&self, sources: u64) -> Result<()> {
-        project::write_whole(&self.stamp_file(), sources.to_string())
+        project::write_whole(&self.stamp_file(), self.stamp_of(sources))
     }
 
     /// When the tests started, or when Gradle saw that they need not.
@@ -69,7 +69,7 @@ impl HostedRun {
     }
 
     pub fn is_about(&self, sources: u64) -> bool {
-        project::read_text(&self.stamp_file()).is_ok_and(|stamp| stamp == sources.to_string())
+        project::read_text(&self.stamp_file()).is_ok_and(|stamp| stamp == self.stamp_of(sources))
     }
 
     /// Fails if a JVM ended before its tests did.
@@ -119,6 +119,11 @@ impl HostedRun {
     /// Gradle shares `out` and the journal through its build cache, so its plugin moves all else that is in `out` here.
     fn private_folder(&self) -> PathBuf {
         self.folder.join("private")
+    }
+
+    /// It names the run, since Gradle may put the records of another in their place.
+    fn stamp_of(&self, sources: u64) -> String {
+        format!("{sources} {}", project::read_text(&self.out().join(ID)).unwrap_or_default())
     }
 
     fn stamp_file(&self) -> PathBuf {

@@ -62,6 +62,7 @@ fn one_daemon_serves_every_case() {
     check_fails_on_gaps_in_a_verified_build(&build);
     work_is_avoided_and_the_trace_stays_whole(&build);
     a_new_gap_fails_a_build_that_was_up_to_date(&build);
+    fix_mends_the_tests(&build);
     the_root_project_may_apply_it(&build);
     build.machine.assert_built_no_agent_and_kept_no_secret(&build.project);
 }
@@ -102,6 +103,13 @@ fn a_new_gap_fails_a_build_that_was_up_to_date(build: &Build) {
     build.run(0, "check -Passertgap.skip").lacks("assertgapCheck");
     // Those tests ran without the agent, so they are not up to date with it.
     build.run(1, "check").has("Traced tests: 2 passed").has("`Counter.last`").lacks("`Counter.largest`");
+}
+
+fn fix_mends_the_tests(build: &Build) {
+    let written = build.project.read(COUNTER_TEST);
+    build.run(0, "assertgapFix").lacks("with the agent");
+    assert!(build.project.read(COUNTER_TEST).contains("counter.last"));
+    build.project.write(COUNTER_TEST, written);
 }
 
 fn the_root_project_may_apply_it(build: &Build) {

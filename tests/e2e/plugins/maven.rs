@@ -79,9 +79,15 @@ fn a_goal_takes_the_tests_of_an_earlier_build_until_a_source_changes() {
     let written = project.read(COUNTER_TEST);
     project.write(COUNTER_TEST, format!("\n{written}"));
     mvn(1, "assertgap:coverage").has("there is no trace").has("run `mvn verify` first");
-    project.write(COUNTER_TEST, written);
+    project.write(COUNTER_TEST, &written);
     // The other modules' tests count, and their findings do not.
     mvn(0, "assertgap:check -pl idle").has("Traced tests: 2 passed");
+
+    mvn(0, "assertgap:fix -Dassertgap.patch").lacks("with the agent");
+    assert!(
+        project.read("target/assertgap-reports/fix.patch").contains("+        assertEquals(2, counter.largest());")
+    );
+    assert_eq!(project.read(COUNTER_TEST), written);
 }
 
 #[test]

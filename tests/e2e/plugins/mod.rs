@@ -2,6 +2,7 @@
 
 mod gradle;
 mod maven;
+mod tutorial;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
