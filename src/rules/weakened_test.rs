@@ -60,6 +60,7 @@ impl Comparison<'_> {
         };
         let is_excused = |(lost, loss): &(&Claim, Loss)| match loss {
             _ if has_moved(lost) => true,
+            Loss::Removed if new.calls_an_emptied_helper(lost) => true,
             Loss::Removed => {
                 let object = lost.subject.split(['.', '[', '(']).next().filter(|object| !new.code.contains(object));
                 self.production.has_lost(&lost.words)

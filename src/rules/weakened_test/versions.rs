@@ -2,7 +2,7 @@
 
 use similar::{Algorithm, capture_diff_slices, diff_ratio};
 
-use crate::flow::{self, Claim};
+use crate::flow::{self, Claim, Strength};
 use crate::library::{Mark, Role as Does};
 use crate::project::{Change, Role, lexer};
 use crate::resolve::{ClassId, MethodId, Place, Program};
@@ -142,6 +142,13 @@ impl<'s> Side<'s> {
 }
 
 impl<'s> Version<'s> {
+    /// The call is still there, so the loss is the helper's own.
+    pub fn calls_an_emptied_helper(&self, lost: &Claim) -> bool {
+        let helper = lost.subject.strip_suffix("()").filter(|_| lost.strength == Strength::Opaque);
+        helper.is_some_and(|helper| self.code.contains(&helper))
+            && self.claims.iter().all(|it| it.subject != lost.subject)
+    }
+
     fn of(program: &'s Program<'s>, method: MethodId, cases: &[&'s Case]) -> Self {
         let (decl, resolved) = (&program[method].decl, program.resolved(method));
         let mut cases = cases.iter().filter(|case| case.test.method == method);

@@ -251,8 +251,7 @@ fn switching_a_test_off_is_named_however_it_is_done() {
 
 #[test]
 fn a_helper_a_constant_or_a_row_can_be_weakened_too() {
-    let members =
-        "@ParameterizedTest @ValueSource(ints = {1, 2}) void rates(int n) { assertEquals(n, till.rate(), FINE); }";
+    let members = "@ParameterizedTest @ValueSource(ints = {1, 2}) void rates(int n) { assertEquals(n, till.rate(), FINE); expectTotal(n); }";
     let (scratch, path) = (till_with(members), "src/test/java/shop/TillTest.java");
     assert_eq!(after(&scratch, &members.replace("{1, 2}", "{1}")), ["`rates` no longer runs with `2`"]);
     assert_eq!(after(&scratch, &members.replace("{1, 2}", "{1, 3}")), [""; 0]);
