@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::edges::{bound_classes, callbacks, edges, entry_points};
@@ -12,6 +12,9 @@ use crate::evidence::Unseen;
 use crate::library::Mark;
 use crate::resolve::{ClassId, Memo, MethodId, Program, Reads, Renumbering};
 use crate::syntax::{MethodKind, Name, Visibility};
+
+/// A large project has a search for each of a thousand test classes, and growing their tables is much of the work.
+const USUAL_SIZE: usize = 800;
 
 pub struct Reach<'r> {
     program: &'r Program<'r>,
@@ -85,12 +88,12 @@ impl<'r> Reach<'r> {
             reach: self,
             program: self.program,
             modules,
-            seen: FxHashSet::default(),
+            seen: FxHashSet::with_capacity_and_hasher(USUAL_SIZE, FxBuildHasher),
             open: Vec::new(),
-            reached: FxHashSet::default(),
+            reached: FxHashSet::with_capacity_and_hasher(USUAL_SIZE, FxBuildHasher),
             new: Vec::new(),
             instances: FxHashMap::default(),
-            named: FxHashMap::default(),
+            named: FxHashMap::with_capacity_and_hasher(USUAL_SIZE, FxBuildHasher),
             calls: FxHashMap::default(),
             reflection: Vec::new(),
         };

@@ -19,6 +19,8 @@ pub fn call<'a>(host: &mut dyn Host<'a>, receiver: Value<'a>, call: &Call<'a>) -
         _ if unboxed.is_some() => Reply::total(receiver.converted(unboxed)),
         (data, "hashCode") => Reply::total(numbers::hash_code(data).map_or(Data::Present, Data::Int)),
         (_, "toString") => Reply::total(string_of(host, receiver)?),
+        (data, "isNaN") => Reply::total(Data::truth(data.real().map(f64::is_nan))),
+        (data, "isInfinite") => Reply::total(Data::truth(data.real().map(f64::is_infinite))),
         (data, "compareTo") if host.runtime_type(first) == host.runtime_type(receiver) && data.integer().is_some() => {
             Reply::value(order(data, first.data))
         }
@@ -84,6 +86,8 @@ pub fn call_static<'a>(host: &mut dyn Host<'a>, call: &Call<'a>) -> Outcome<'a, 
         (_, "valueOf", 1) if is_number => first.data,
         (_, "toString", 1) => string_of(host, first)?.data,
         (_, "hashCode", 1) => numbers::hash_code(first.data).map_or(Data::Present, Data::Int),
+        (_, "isNaN", 1) => Data::truth(first.data.real().map(f64::is_nan)),
+        (_, "isInfinite", 1) => Data::truth(first.data.real().map(f64::is_infinite)),
         (_, "sum", 2) => numbers::binary(Operator::Add, first.data, second.data),
         (_, "compare", 2) => order(first.data, second.data),
         (_, "min" | "max", 2) => math(name, first.data, second.data),
@@ -154,7 +158,8 @@ fn character(name: &str, byte: u8, like: Data<'_>) -> Option<Data<'static>> {
         "isLetterOrDigit" => Data::Bool(byte.is_ascii_alphanumeric()),
         "isUpperCase" => Data::Bool(byte.is_ascii_uppercase()),
         "isLowerCase" => Data::Bool(byte.is_ascii_lowercase()),
-        "isWhitespace" => Data::Bool(matches!(byte, 9..=13 | 28..=32)),
+        "isISOControl" => Data::Bool(byte.is_ascii_control()),
+ "isWhitespace" => Data::Bool(matches!(byte, 9..=13 | 28..=32)),
         "isJavaIdentifierPart" if byte >= b' ' && byte != 127 => {
             Data::Bool(byte.is_ascii_alphanumeric() || b"_$".contains(&byte))
         }
