@@ -7,10 +7,9 @@ use xxhash_rust::xxh3::Xxh3;
 use super::Fix;
 use crate::error::{Context, Result};
 use crate::project::{self, Project, Role};
-use crate::trace;
 
 pub fn save(project: &Project, fixes: &[Fix]) -> Result<()> {
-    trace::own_folder(project)?;
+    project.own_folder()?;
     let json = serde_json::to_vec(&(fingerprint(project), fixes)).context(|| "cannot encode the fixes".into())?;
     project::write_whole(&path(project), json)
 }

@@ -14,7 +14,6 @@ use super::basis::Basis;
 use super::{Fault, LeftOut};
 use crate::error::{Context, Error, Result};
 use crate::project::{self, Project};
-use crate::trace;
 
 const MAGIC: &str = "assertgap proof ";
 const EXTENSION: &str = ".proof";
@@ -84,7 +83,7 @@ impl Store {
         let cannot_encode = || "cannot encode the proof".to_owned();
         let mut encoder = GzEncoder::new(format!("{MAGIC}{VERSION}\n").into_bytes(), Compression::fast());
         encoder.write_all(&rmp_serde::to_vec_named(self).context(cannot_encode)?).context(cannot_encode)?;
-        let path = trace::own_folder(project)?.join("proof").join(format!("{name}{EXTENSION}"));
+        let path = project.own_folder()?.join("proof").join(format!("{name}{EXTENSION}"));
         project::write_whole(&path, encoder.finish().context(cannot_encode)?)
     }
 }

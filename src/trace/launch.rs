@@ -9,7 +9,7 @@ use std::{env, fs};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{Outcome, Trace, store};
+use super::{Outcome, Trace};
 use crate::error::{Context, Result};
 use crate::project::{self, Project};
 
@@ -115,7 +115,7 @@ impl Launches {
 /// Only its owner may read the file, since a build can hand secrets to its tests.
 pub fn save(project: &Project, all: Vec<Launch>, command: Option<String>) -> Result<()> {
     let (inputs, classes) = (inputs_hash(project), classes_hash(project, &all));
-    let folder = store::own_folder(project)?;
+    let folder = project.own_folder()?;
     let cannot_write = || format!("cannot write {}", folder.join(FILE).display());
     let text =
         serde_json::to_vec(&Launches { version: VERSION, command, inputs, classes, all }).context(cannot_write)?;

@@ -24,5 +24,5 @@ pub use names::{class_name, outermost_class, simple_name, test_files};
 pub use outsiders::{Outsiders, outsiders};
 pub use record::Recording;
 pub use run::run;
-pub use store::{default_folder, own_folder, save};
+pub use store::{default_folder, save};
 pub use ties::add_ties;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::build::{self, Build, Job, Purpose, Run};
 use super::record::{self, Recording};
-use super::{agreement, launch, store, ties};
+use super::{agreement, launch, ties};
 use crate::error::{Error, Result};
 use crate::flow::Flow;
 use crate::project::{self, Project};
@@ -16,7 +16,7 @@ pub fn run(project: &Project, build: &Build) -> Result<Recording> {
     let configuration = record::configuration(project, out.path())?;
     let run =
         build.run(&Job { root: &project.root, configuration: &configuration, only: &[], purpose: Purpose::Trace })?;
-    let log = store::own_folder(project)?.join("build.log");
+    let log = project.own_folder()?.join("build.log");
     project::write_whole(&log, &run.log)?;
     run.completed().and_then(|()| run.failed_only_by_tests()).map_err(|error| point_to_log(error, &log))?;
 

@@ -21,15 +21,6 @@ pub fn default_folder(project: &Project) -> PathBuf {
     project.root.join(".assertgap").join("trace")
 }
 
-/// Makes the project's `.assertgap` folder, which ignores itself in git.
-pub fn own_folder(project: &Project) -> Result<PathBuf> {
-    let folder = project.root.join(".assertgap");
-    if !folder.join(".gitignore").exists() {
-        project::write_whole(&folder.join(".gitignore"), "*\n")?;
-    }
-    Ok(folder)
-}
-
 /// Replaces the folder's trace in one step.
 pub fn save(trace: &Trace, folder: &Path) -> Result<()> {
     project::write_whole(&folder.join(format!("tests{EXTENSION}")), encode(trace)?)

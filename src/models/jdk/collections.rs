@@ -70,7 +70,7 @@ pub fn call<'a>(host: &mut dyn Host<'a>, things: &Things<'a>, view: View, call: 
             Reply::value(things.make_as(host, library_type!("java.util.List"), Thing::View(View { of, ..view })))
         }
         ("ensureCapacity", [_]) | ("trimToSize", []) => Reply::value(Data::Unknown),
- ("clone", []) if view.part == Part::Whole => Reply::total(clone(host, object)),
+        ("clone", []) if view.part == Part::Whole => Reply::total(clone(host, object)),
         ("containsAll", &[source]) => {
             let mut all = things.view(host, source).and_then(|source| size(host, source.of)).map(|_| true);
             let is_exact = all.is_some();

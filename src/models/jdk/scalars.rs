@@ -159,7 +159,7 @@ fn character(name: &str, byte: u8, like: Data<'_>) -> Option<Data<'static>> {
         "isUpperCase" => Data::Bool(byte.is_ascii_uppercase()),
         "isLowerCase" => Data::Bool(byte.is_ascii_lowercase()),
         "isISOControl" => Data::Bool(byte.is_ascii_control()),
- "isWhitespace" => Data::Bool(matches!(byte, 9..=13 | 28..=32)),
+        "isWhitespace" => Data::Bool(matches!(byte, 9..=13 | 28..=32)),
         "isJavaIdentifierPart" if byte >= b' ' && byte != 127 => {
             Data::Bool(byte.is_ascii_alphanumeric() || b"_$".contains(&byte))
         }
