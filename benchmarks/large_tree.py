@@ -41,3 +41,10 @@ def stage_one_edit(tree: Path) -> None:
     body = file.read_bytes().rstrip().removesuffix(b"}")
     file.write_bytes(body + b"    @Test void makesOnly() { new Uuid(1, 2).toString(); }\n}\n")
     git(tree, "add", str(file))
+
+
+def stage_a_field(tree: Path) -> None:
+    """Adds a field to a production class that the tests of Kafka's consumer run."""
+    file = tree / "src/main/java/org/apache/kafka/clients/consumer/internals/SubscriptionState.java"
+    file.write_bytes(file.read_bytes().rstrip().removesuffix(b"}") + b"    private int added = 1;\n}\n")
+    git(tree, "add", str(file))

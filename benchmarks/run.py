@@ -129,14 +129,21 @@ def cores(bench: Bench) -> Iterator[Row]:
 
 
 def staged(bench: Bench) -> Iterator[Row]:
-    folder = large_tree.folder()
-    large_tree.stage_one_edit(folder)
-    # The hook runs after the cold check, as it would in a working copy: any cache is warm.
-    hook = replace(bench.assertgap(folder, "check", "--staged"), cores=2)
-    cold, ours = compare([bench.cold_check(folder, 2), hook], bench.runs)
-    if "makesOnly" not in ours.output:
-        sys.exit("check --staged missed the edited test")
-    yield Row("one edited test", ours, "cold check", cold)
+    edits = {"one edited test": large_tree.stage_one_edit, "one edited production class": large_tree.stage_a_field}
+    for case, edit in edits.items():
+        folder = large_tree.folder()
+        # The cold check fills the cache before each edit, as the last commit would in a working copy.
+        cold = replace(bench.cold_check(folder, 2), before=partial(reset, folder))
+        hook = replace(bench.assertgap(folder, "check", "--staged"), cores=2, before=partial(edit, folder))
+        cold_usage, ours = compare([cold, hook], bench.runs)
+        if edit is large_tree.stage_one_edit and "makesOnly" not in ours.output:
+            sys.exit("check --staged missed the edited test")
+        yield Row(case, ours, "cold check", cold_usage)
+
+
+def reset(folder: Path) -> None:
+    git(folder, "reset", "--hard")
+    shutil.rmtree(folder / ".assertgap" / "cache", ignore_errors=True)
 
 
 def reduce(bench: Bench) -> Iterator[Row]:
