@@ -194,7 +194,8 @@ fn a_class_that_the_pom_includes_is_not_left_out_for_its_name() {
     };
     assert_eq!(named(), [true; 3]);
     let includes = "<configuration><includes><include>*Spec</include></includes></configuration>";
-    scratch.write("pom.xml", format!("<plugin><artifactId>maven-surefire-plugin</artifactId>{includes}</plugin>"));
+    let plugin = format!("<plugin><artifactId>maven-surefire-plugin</artifactId>{includes}</plugin>");
+    scratch.write("pom.xml", format!("<project><build><plugins>{plugin}</plugins></build></project>"));
     assert_eq!(named(), [false; 3]);
 }
 
