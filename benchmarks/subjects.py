@@ -48,25 +48,32 @@ class Subject:
     mutate: list[str]
     test_libraries: list[str]
     libraries: list[str] = field(default_factory=list)
+    without: list[str] = field(default_factory=list)
     omit: list[str] = field(default_factory=list)
+    keep: list[str] = field(default_factory=list)
     not_tests: list[str] = field(default_factory=list)
     encoding: str = "UTF-8"
 
+    @property
+    def recipe(self) -> str:
+        """All that decides what the project's folder holds."""
+        return f"{self}\n{self._pom()}"
+
     def folder(self) -> Path:
         """Downloads the project, unless it is there and was made by the same recipe."""
-        folder, recipe = DOWNLOADS / self.name, f"{self}\n{self._pom()}"
+        folder = DOWNLOADS / self.name
         stamp = folder / ".git" / "recipe"
-        if not stamp.is_file() or stamp.read_text() != recipe:
+        if not stamp.is_file() or stamp.read_text() != self.recipe:
             progress(f"downloading {self.artifact}")
             shutil.rmtree(folder, ignore_errors=True)
             folder.mkdir(parents=True)
             (folder / "pom.xml").write_text(self._pom())
             (folder / "local.hosts").write_text("127.0.0.1 localhost\n")
             extract(self.artifact, folder, "main")
-            extract(self.artifact, folder, "test", self.omit)
+            extract(self.artifact, folder, "test", self.omit, self.keep)
             # In a repository of its own, the project is out of reach of the rule that ignores the downloads.
             git(folder, "init")
-            stamp.write_text(recipe)
+            stamp.write_text(self.recipe)
         return folder
 
     def traced(self, tool: Path) -> Path:
@@ -81,29 +88,30 @@ class Subject:
     def mutated_files(self) -> list[Path]:
         package = self.folder() / "src" / "main" / "java" / self.package.replace(".", "/")
         names = {file: ".".join(file.relative_to(package).with_suffix("").parts) for file in package.rglob("*.java")}
-        return sorted(file for file, name in names.items() if any(fnmatchcase(name, it) for it in self.mutate))
+        return sorted(file for file, name in names.items() if matches(name, self.mutate))
 
     def _pom(self) -> str:
         uses_jupiter = any("jupiter" in library for library in self.test_libraries)
         rest = BUILD.format(
             encoding=self.encoding,
-            dependencies=dependencies(self.libraries) + dependencies(self.test_libraries, "test"),
+            dependencies=dependencies(self.libraries, "compile", self.without)
+            + dependencies(self.test_libraries, "test", self.without),
             excludes="".join(f"<exclude>{files}</exclude>" for files in ["**/*$*", *self.not_tests]),
             pit_plugins=dependencies(["org.pitest:pitest-junit5-plugin:1.2.3"] if uses_jupiter else []),
         )
         return POM.format(name=self.name, rest=rest)
 
 
-def extract(artifact: str, folder: Path, source_set: str, omit: Sequence[str] = ()) -> None:
+def extract(artifact: str, folder: Path, source_set: str, omit: Sequence[str] = (), keep: Sequence[str] = ()) -> None:
     """Unpacks the artifact's jar of `main` or `test` sources into the project."""
     classifier = "test-sources" if source_set == "test" else "sources"
     jars = folder / "target" / classifier
     wanted = f"-Dartifact={artifact}:jar:{classifier}"
     Command([*MAVEN, "dependency:copy", wanted, f"-DoutputDirectory={jars}"], folder).run()
-    unwanted = ["*/", "META-INF/MANIFEST.MF", "META-INF/maven/*", "*module-info.java", *omit]
+    unwanted = ["*/", "META-INF/MANIFEST.MF", "META-INF/maven/*", "*module-info.java"]
     with zipfile.ZipFile(next(jars.iterdir())) as jar:
         for name in jar.namelist():
-            if any(fnmatchcase(name, pattern) for pattern in unwanted):
+            if matches(name, unwanted) or (matches(name, omit) and not matches(name, keep)):
                 continue
             is_java = name.endswith(".java")
             file = Path(jar.extract(name, folder / "src" / source_set / ("java" if is_java else "resources")))
@@ -113,12 +121,19 @@ def extract(artifact: str, folder: Path, source_set: str, omit: Sequence[str] = 
     shutil.rmtree(jars)
 
 
-def dependencies(libraries: Sequence[str], scope: str = "compile") -> str:
-    element = (
-        "<dependency><groupId>{}</groupId><artifactId>{}</artifactId>"
-        "<version>{}</version><scope>{}</scope></dependency>"
-    )
-    return "".join(element.format(*library.split(":"), scope) for library in libraries)
+def matches(name: str, patterns: Sequence[str]) -> bool:
+    return any(fnmatchcase(name, pattern) for pattern in patterns)
+
+
+def dependencies(libraries: Sequence[str], scope: str = "compile", without: Sequence[str] = ()) -> str:
+    exclusions = "".join(f"<exclusion>{coordinates(library)}</exclusion>" for library in without)
+    rest = f"<scope>{scope}</scope><exclusions>{exclusions}</exclusions>"
+    return "".join(f"<dependency>{coordinates(library)}{rest}</dependency>" for library in libraries)
+
+
+def coordinates(library: str) -> str:
+    parts = zip(["groupId", "artifactId", "version", "classifier"], library.split(":"), strict=False)
+    return "".join(f"<{element}>{text}</{element}>" for element, text in parts)
 
 
 SUBJECTS = {
