@@ -20,7 +20,6 @@ use crate::syntax::Units;
 use crate::trace::Trace;
 
 pub struct Analysis<'p> {
-    pub(super) project: &'p Project,
     pub(super) flow: Flow<'p>,
     pub(super) classes: Vec<Class>,
     /// Sorted by id. In the analysis of a change, only some classes have theirs here.
@@ -45,8 +44,7 @@ pub(super) struct Class {
 impl<'p> Analysis<'p> {
     pub fn new(project: &'p Project, trace: Option<&Trace>) -> Result<Self> {
         let mut analysis = Self::start(project, Arc::new(Units::open(project)))?;
-        analysis.overlay = trace.map(|_| traced::Overlay::default());
-        analysis.run(|_| true);
+        analysis.run(|_| true, trace.is_some());
         analysis.overlay = trace.map(|trace| traced::overlay(&analysis.flow, trace, &mut analysis.cases));
         Ok(analysis)
     }
@@ -63,7 +61,6 @@ impl<'p> Analysis<'p> {
                 .push(Class::of(&flow.program, std::iter::from_fn(|| runs.next_if(|run| run.class == id)).collect()));
         }
         Ok(Self {
-            project,
             flow,
             classes,
             cases: Vec::new(),
@@ -76,9 +73,9 @@ impl<'p> Analysis<'p> {
     }
 
     /// Adds the cases of the wanted classes.
-    pub(super) fn run(&mut self, is_wanted: impl Fn(&Class) -> bool) {
+    pub(super) fn run(&mut self, is_wanted: impl Fn(&Class) -> bool, has_trace: bool) {
         let (flow, wanted) = (&self.flow, self.classes.iter_mut().filter(|class| !class.has_cases && is_wanted(class)));
-        let has_trace = self.overlay.is_some();
+
         let size = |class: &&mut Class| class.runs.iter().map(|run| run.tests.len()).sum();
         let by_class = map_largest_first(wanted, size, |class| {
             let run = || class.runs.iter().flat_map(|run| cases(flow, run)).collect();
@@ -93,7 +90,7 @@ impl<'p> Analysis<'p> {
 
     /// Completes the analysis of a change.
     pub fn add_every_test(&mut self) {
-        self.run(|_| true);
+        self.run(|_| true, false);
         self.demand_intent();
     }
 
@@ -128,7 +125,7 @@ impl<'p> Analysis<'p> {
             .flat_map_iter(|(case, lapses)| self.judge(case).findings(lapses, scope))
             .collect();
         if let Some(proof) = self.proof {
-            proved::apply(self.project, proof, scope, &mut findings);
+            proved::apply(self.program().project, proof, scope, &mut findings);
         }
         findings.sort_by(|one, other| {
             (&one.location.path, one.location.line, &one.test).cmp(&(
@@ -137,7 +134,7 @@ impl<'p> Analysis<'p> {
                 &other.test,
             ))
         });
-        let mut skipped = [&self.project.skipped[..], &self.program().skipped].concat();
+        let mut skipped = [&self.program().project.skipped[..], &self.program().skipped].concat();
         skipped.sort_by(|one, other| one.path.cmp(&other.path));
         let mut tests: Vec<TestResult> = self.cases.par_iter().map(|case| self.judge(case).result()).collect();
         // Overloads, and modules that repeat a class name, share an id. The worst verdict stands for them.

@@ -49,7 +49,7 @@ impl<'p> Analysis<'p> {
 
     /// By the key of each class. Those without a footprint have to run.
     fn outcomes(&mut self, scope: Scope) -> FxHashMap<u64, Outcome<'p>> {
-        self.run(|class| class.footprint.is_none());
+        self.run(|class| class.footprint.is_none(), false);
         if scope == Scope::Gaps {
             self.guards();
         }
@@ -66,7 +66,7 @@ impl<'p> Analysis<'p> {
     }
 
     fn keep_only(&mut self, keys: &FxHashSet<u64>) {
-        self.run(|class| keys.contains(&class.key));
+        self.run(|class| keys.contains(&class.key), false);
         self.classes.iter_mut().for_each(|class| class.has_cases &= keys.contains(&class.key));
         let kept: FxHashSet<_> = self.classes.iter().filter(|class| class.has_cases).map(Class::id).collect();
         self.cases.retain(|case| kept.contains(&case.class));
@@ -78,7 +78,8 @@ fn focus(sides: [(&Analysis<'_>, &FxHashMap<u64, Outcome<'_>>); 2], change: &Cha
     let [(_, new), (_, old)] = sides;
     let mut keys = FxHashSet::default();
     for (analysis, outcomes) in sides {
-        let is_test = |path: &&str| analysis.project.source(path).is_some_and(|source| source.role == Role::Test);
+        let is_test =
+            |path: &&str| analysis.program().project.source(path).is_some_and(|source| source.role == Role::Test);
         let changed_tests: Vec<&str> = change.paths().filter(is_test).collect();
         let is_changed = |class: &&Class| {
             let reads = |path: &&str| class.footprint.as_ref().is_none_or(|footprint| footprint.reads.has_file(path));

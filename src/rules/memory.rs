@@ -29,7 +29,8 @@ impl Memory {
 impl Analysis<'_> {
     /// Best called after a report, which finds out more that is worth keeping.
     pub fn save_cache(&self) {
-        rayon::join(|| self.units.save(self.project), || self.project.write_cache(CACHE, &self.memory()));
+        let project = self.program().project;
+        rayon::join(|| self.units.save(project), || project.write_cache(CACHE, &self.memory()));
     }
 
     pub(super) fn memory(&self) -> Memory {

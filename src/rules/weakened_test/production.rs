@@ -21,7 +21,7 @@ impl ProductionChange {
     pub fn of(before: &Analysis, after: &Analysis, change: &Change) -> Self {
         let mut balance: FxHashMap<&str, i32> = FxHashMap::default();
         for (analysis, step) in [(before, -1), (after, 1)] {
-            let sources = change.paths().filter_map(|path| analysis.project.source(path));
+            let sources = change.paths().filter_map(|path| analysis.program().project.source(path));
             for source in sources.filter(|source| source.role != Role::Test) {
                 let words = lexer::code(&source.text).filter(|token| token.kind != Kind::Mark);
                 words.for_each(|token| *balance.entry(token.text).or_default() += step);

@@ -45,8 +45,9 @@ impl<'s> Side<'s> {
     /// Leaves out a file that the other side cannot read, as nobody knows what that holds.
     pub fn of(analysis: &'s Analysis<'s>, other: &Analysis, change: &Change) -> Self {
         let program = analysis.program();
-        let is_skipped =
-            |path: &str| other.project.skipped.iter().chain(&other.program().skipped).any(|it| it.path == path);
+        let is_skipped = |path: &str| {
+            other.program().project.skipped.iter().chain(&other.program().skipped).any(|it| it.path == path)
+        };
         let files =
             change.paths().filter(|path| !is_skipped(new_path(path, change))).filter_map(|path| program.file(path));
         let classes =
@@ -59,7 +60,12 @@ impl<'s> Side<'s> {
         Self {
             analysis,
             versions: methods.filter(is_written).map(|method| Version::of(program, method, &cases)).collect(),
-            changes_foreign_tests: analysis.project.foreign_tests.iter().any(|test| change.touches(&test.path)),
+            changes_foreign_tests: analysis
+                .program()
+                .project
+                .foreign_tests
+                .iter()
+                .any(|test| change.touches(&test.path)),
         }
     }
 
