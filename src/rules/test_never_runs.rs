@@ -72,8 +72,8 @@ fn texts(cause: Dormancy) -> [&'static str; 2] {
             "make it an inner class with `@Nested`, or move it to a file of its own",
         ],
         Dormancy::ClassName => [
-            "its name fits none of the patterns by which Surefire finds tests",
-            "rename the class as the other tests are named, or list it in Surefire's `includes`",
+            "its name fits none of the patterns by which the build finds tests",
+            "rename the class as the other tests are named, or add it to the build's includes",
         ],
         Dormancy::NoVintage => [
             "the build runs the JUnit Platform, and has no engine for JUnit 3 and 4",

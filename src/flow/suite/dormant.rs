@@ -78,7 +78,10 @@ impl<'r> Runners<'r> {
         let has_runner = || program.enclosing(top).any(|class| has_runner(program, class));
         let by_name = || match program[top].outer {
             Some(_) => (selection.skips_nested_classes && !has_runner()).then_some(Dormancy::StaticNested),
-            None => selection.overlooks(&program.binary_name(top).replace('.', "/")).then_some(Dormancy::ClassName),
+            None => {
+                let path = program.binary_name(top).replace('.', "/");
+                selection.overlooks(&path, &program[method].decl.name).then_some(Dormancy::ClassName)
+            }
         };
         // A class with heirs lends them its tests.
         by_engine

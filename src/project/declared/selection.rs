@@ -5,12 +5,15 @@ mod surefire;
 
 use std::path::Path;
 
-use globset::GlobSet;
+use globset::{Glob, GlobSet, GlobSetBuilder};
 
 use super::Declared;
 use super::description::Module;
 
 const OTHER_ENGINES: [&str; 2] = ["junit-vintage-engine", "testng-engine"];
+
+/// Such a class is kept from the unit tests on purpose, whether or not anything is there to run it.
+const INTEGRATION_NAMES: [&str; 3] = ["**/IT*", "**/*IT", "**/*ITCase"];
 
 #[derive(Debug, Default)]
 pub struct Selection {
@@ -26,13 +29,38 @@ pub struct Selection {
     pub skips_nested_classes: bool,
     /// The paths of the classes that the build runs or turns down on purpose, if it goes by names.
     names: Option<GlobSet>,
+    /// A test also runs if its class's path, a slash and its method fit those.
+    names_methods: bool,
 }
 
 impl Selection {
     /// For a top-level class, named by its path below the source root without a suffix.
-    pub fn overlooks(&self, class: &str) -> bool {
-        self.names.as_ref().is_some_and(|names| !names.is_match(class))
+    pub fn overlooks(&self, class: &str, method: &str) -> bool {
+        let fits = |names: &GlobSet| {
+            names.is_match(class) || self.names_methods && names.is_match(format!("{class}/{method}"))
+        };
+        self.names.as_ref().is_some_and(|names| !fits(names))
     }
+}
+
+/// None if a pattern is in a syntax that is not read here.
+fn globs<'a>(patterns: impl IntoIterator<Item = &'a str>) -> Option<GlobSet> {
+    let mut set = GlobSetBuilder::new();
+    for pattern in patterns.into_iter().chain(INTEGRATION_NAMES) {
+        if pattern.contains(['%', '{', '!', '#', '\\']) {
+            return None;
+        }
+        let path = format!("**/{}", stem(pattern).replace('.', "/"));
+        set.add(Glob::new(&if path.ends_with('/') { path + "**" } else { path }).ok()?);
+    }
+    set.build().ok()
+}
+
+fn stem(pattern: &str) -> &str {
+    [".java", ".class", ".*"]
+        .iter()
+        .fold(pattern, |path, suffix| path.trim_end_matches(suffix))
+        .trim_start_matches("**/")
 }
 
 /// None unless the build has told what is on the tests' class path.

@@ -63,6 +63,7 @@ fn one_daemon_serves_every_case() {
     work_is_avoided_and_the_trace_stays_whole(&build);
     a_new_gap_fails_a_build_that_was_up_to_date(&build);
     fix_mends_the_tests(&build);
+    the_tasks_filters_tell_which_classes_never_run(&build);
     the_root_project_may_apply_it(&build);
     build.machine.assert_built_no_agent_and_kept_no_secret(&build.project);
 }
@@ -110,6 +111,24 @@ fn fix_mends_the_tests(build: &Build) {
     build.run(0, "assertgapFix").lacks("with the agent");
     assert!(build.project.read(COUNTER_TEST).contains("counter.last"));
     build.project.write(COUNTER_TEST, written);
+}
+
+fn the_tasks_filters_tell_which_classes_never_run(build: &Build) {
+    let (project, script) = (&build.project, build.project.read("till/build.gradle"));
+    let classes =
+        ["TillChecks", "TillSpec", "TillSlow"].map(|name| (name, format!("till/src/test/java/shop/{name}.java")));
+    for (name, path) in &classes {
+        project.write(path, project.read("till/src/test/java/shop/TillTest.java").replace("TillTest", name));
+    }
+    let filters = "test { include '**/*Test.class'; exclude '**/*Slow*' }
+        tasks.register('specs', Test) { filter.includeTestsMatching '*Spec' }";
+    project.write("till/build.gradle", format!("{script}{filters}"));
+    build.run(1, "assertgapCheck").has("TillChecks.java:7: ").has("fits none").lacks("TillSpec").lacks("TillSlow");
+    project.write("till/build.gradle", format!("{script}test.include '**/TillTest.class'"));
+    build.run(1, "assertgapCheck").lacks("fits none");
+
+    project.write("till/build.gradle", script);
+    classes.iter().for_each(|(_, path)| fs::remove_file(project.root().join(path)).unwrap());
 }
 
 fn the_root_project_may_apply_it(build: &Build) {

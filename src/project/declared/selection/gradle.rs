@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use super::{Selection, has_only_jupiter};
+use globset::GlobSet;
+
+use super::{Selection, globs, has_only_jupiter, stem};
 use crate::project::declared::description::Module;
 use crate::project::declared::folders_up_from;
 use crate::project::lexer::{self, Kind};
@@ -42,8 +44,24 @@ pub fn as_described(module: &Module) -> Selection {
         lacks_vintage: only_jupiter,
         lacks_testng: only_jupiter,
         lacks_platform: all_use("junit"),
+        names: names(module),
+        names_methods: module.0.texts_at(&["run", "include-tests"]).next().is_some(),
         ..Selection::default()
     }
+}
+
+/// None unless each task goes by a rule for names. A list of packages or classes may be the share of just this run.
+fn names(module: &Module) -> Option<GlobSet> {
+    let (runs, mut patterns) = (module.0.at(&["run"]), Vec::new());
+    for run in &runs {
+        let included: Vec<&str> = run.texts_at(&["include"]).chain(run.texts_at(&["include-tests"])).collect();
+        let is_rule = |name: &str| name.contains('*') && !name.contains(['.', '/']);
+        if included.is_empty() || !included.iter().map(|pattern| stem(pattern)).all(is_rule) {
+            return None;
+        }
+        patterns.extend(included.into_iter().chain(run.texts_at(&["exclude"])).chain(run.texts_at(&["exclude-tests"])));
+    }
+    globs(patterns).filter(|_| !runs.is_empty())
 }
 
 pub fn selection(project: &Path, scripts: &[String]) -> Selection {

@@ -1,15 +1,13 @@
 //! What Maven's Surefire and Failsafe leave out.
 
-use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use globset::GlobSet;
 
-use super::{OTHER_ENGINES, Selection, has_only_jupiter};
+use super::{OTHER_ENGINES, Selection, globs, has_only_jupiter};
 use crate::project::declared::description::Module;
 use crate::project::declared::pom::{Lineage, Poms};
 use crate::project::declared::xml::Element;
 
 const SUREFIRE_NAMES: [&str; 4] = ["**/Test*", "**/*Test", "**/*Tests", "**/*TestCase"];
-/// Such a class is kept from Surefire on purpose, whether or not Failsafe is there to run it.
-const FAILSAFE_NAMES: [&str; 3] = ["**/IT*", "**/*IT", "**/*ITCase"];
 
 /// Settings that choose tests in ways that are not read here.
 const OTHER_WAYS: [&str; 5] = ["test", "includesFile", "excludesFile", "suiteXmlFiles", "suiteXmlFile"];
@@ -77,6 +75,7 @@ pub fn selection(poms: &Poms, lineage: &Lineage, described: Option<&Module>) -> 
         lacks_platform: runner.is_some_and(|runner| runner < (2, 22)) && has(&["junit"]),
         skips_nested_classes: excludes.is_empty(),
         names: names(lineage, &surefire, &[settings("includes"), excludes].concat()),
+        names_methods: false,
     })
 }
 
@@ -86,19 +85,9 @@ fn names(lineage: &Lineage, surefire: &[&Element], lists: &[&Element]) -> Option
     let has_own = own.any(|plugin| !plugin.at(&["configuration", "includes", "include"]).is_empty());
     let listed =
         lists.iter().flat_map(|list| &list.children).map(|pattern| lineage.interpolate_for_all_profiles(&pattern.text));
-    let usual = SUREFIRE_NAMES.iter().filter(|_| !has_own).chain(&FAILSAFE_NAMES).map(|&pattern| pattern.to_owned());
-    let mut set = GlobSetBuilder::new();
-    for patterns in listed.chain(usual) {
-        for pattern in patterns.split(',').map(str::trim).filter(|pattern| !pattern.is_empty()) {
-            if pattern.contains(['%', '{', '!', '#', '\\']) {
-                return None;
-            }
-            let path = [".java", ".class", ".*"].iter().fold(pattern, |path, suffix| path.trim_end_matches(suffix));
-            let path = format!("**/{}", path.trim_start_matches("**/").replace('.', "/"));
-            set.add(GlobBuilder::new(&if path.ends_with('/') { path + "**" } else { path }).build().ok()?);
-        }
-    }
-    set.build().ok()
+    let listed: Vec<String> = listed.collect();
+    let listed = listed.iter().flat_map(|patterns| patterns.split(',')).map(str::trim).filter(|it| !it.is_empty());
+    globs(listed.chain(SUREFIRE_NAMES.into_iter().filter(|_| !has_own)))
 }
 
 /// A dependency's own dependencies cannot be seen, so one that is about testing may have an engine among them.

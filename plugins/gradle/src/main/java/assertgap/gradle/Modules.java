@@ -80,6 +80,8 @@ final class Modules {
         TestFrameworkOptions options = test.getOptions();
         String framework = options instanceof JUnitPlatformOptions ? "junit-platform" : options instanceof JUnitOptions ? "junit" : "testng";
         Description run = new Description("run").add("framework", framework);
+        run.addAll("include", test.getIncludes()).addAll("exclude", test.getExcludes());
+        run.addAll("include-tests", test.getFilter().getIncludePatterns()).addAll("exclude-tests", test.getFilter().getExcludePatterns());
         if (Attachment.isEnabled(test).get()) {
             run.add("folder", Attachment.runFolder(test).get());
             run.add("reports", test.getReports().getJunitXml().getOutputLocation().get().getAsFile());
