@@ -18,12 +18,15 @@ use crate::trace::launch::Launch;
 use crate::trace::record;
 
 /// A worker runs each test too few times to gain from C2, and its classes passed the verifier in the build.
-const QUICK: [&str; 7] = [
+const QUICK: [&str; 9] = [
     "-XX:+IgnoreUnrecognizedVMOptions",
     "-XX:TieredStopAtLevel=1",
     "-XX:+UnlockDiagnosticVMOptions",
     "-XX:-BytecodeVerificationRemote",
     "-XX:-DontCompileHugeMethods",
+    // Fresh class loaders fill these fast, and each time they grow there is a full collection.
+    "-XX:MetaspaceSize=256m",
+    "-XX:ReservedCodeCacheSize=240m",
     "-XX:-HeapDumpOnOutOfMemoryError",
     // Mockito would otherwise start another JVM, to attach its agent to this one.
     "-Djdk.attach.allowAttachSelf=true",

@@ -3,11 +3,9 @@ package assertgap.agent.held;
 import assertgap.agent.output.Json;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 
 /** A value that a test holds, and that a fault changes. */
 public final class Difference {
@@ -34,8 +32,8 @@ public final class Difference {
         for (Map.Entry<Long, Snapshot> entry : real.snapshots.entrySet()) {
             Snapshot one = entry.getValue();
             Snapshot other = faulty.snapshots.get(entry.getKey());
-            Set<String> keys = new LinkedHashSet<>(one.values.keySet());
-            keys.addAll(other.values.keySet());
+            List<String> keys = new ArrayList<>(one.values.keySet());
+            other.values.keySet().stream().filter(key -> key.contains(COUNT) && !one.values.containsKey(key)).forEach(keys::add);
             for (String key : keys) {
                 String expected = textOf(one, key);
                 String actual = textOf(other, key);

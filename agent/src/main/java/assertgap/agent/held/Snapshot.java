@@ -194,7 +194,8 @@ final class Snapshot {
 
     private void addFields(Value parent, String prefix, Object owner, List<Field> fields) {
         for (Field field : fields) {
-            String name = field.getDeclaringClass().getName() + "." + field.getName();
+            // Keys are compared often, and grow by one of these at each step.
+            String name = field.getName() + field.getDeclaringClass().getName().hashCode();
             try {
                 add(parent, name, prefix + field.getName(), prefix.isEmpty() ? null : field, field.get(owner));
             } catch (IllegalAccessException closed) {

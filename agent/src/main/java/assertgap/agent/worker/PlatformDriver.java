@@ -103,6 +103,7 @@ final class PlatformDriver implements Driver {
         Method set = builder.getMethod("configurationParameter", String.class, String.class);
         set.invoke(request, "junit.jupiter.execution.parallel.enabled", "false");
         set.invoke(request, "junit.vintage.execution.parallel.enabled", "false");
+        set.invoke(request, "junit.platform.stacktrace.pruning.enabled", "false");
         return get(request, "build");
     }
 }
