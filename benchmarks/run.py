@@ -5,16 +5,17 @@ import argparse
 import json
 import shutil
 import sys
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 import large_tree
-from commands import DOWNLOADS, MAVEN, REPOSITORY, Command, Usage, Words, build, compare, git, markdown_table, progress
-from subjects import POM, SUBJECTS, Subject, dependencies
+import pmd
+from commands import DOWNLOADS, MAVEN, REPOSITORY, Command, Usage, build, compare, git, markdown_table, progress
+from subjects import SUBJECTS, Subject
 
-PMD = ["net.sourceforge.pmd:pmd-cli:7.20.0", "net.sourceforge.pmd:pmd-java:7.20.0"]
 PIT = ["org.pitest:pitest-maven:mutationCoverage", "-Dthreads=2", "-Dmutators=DEFAULTS,EXPERIMENTAL_MEMBER_VARIABLE"]
 MARATHON_ROUNDS = 60_000_000
 
@@ -57,7 +58,7 @@ class Row:
 def check(bench: Bench) -> Iterator[Row]:
     for subject in bench.subjects:
         folder = subject.folder()
-        yield bench.beside(subject.name, bench.cold_check(folder), "PMD 7.20", Command(pmd(), folder))
+        yield bench.beside(subject.name, bench.cold_check(folder), "PMD 7.20", Command(pmd.words(), folder))
 
 
 def trace(bench: Bench) -> Iterator[Row]:
@@ -102,7 +103,8 @@ def prove_diff(bench: Bench) -> Iterator[Row]:
         folder = subject.traced(bench.tool)
         git(folder, "add", "src", "pom.xml")
         git(folder, "commit", "--allow-empty", "--message=Start")
-        edit = partial(edit_a_method, max(subject.mutated_files(), key=lambda file: file.stat().st_size))
+        largest = max(subject.mutated_files(), key=lambda file: file.stat().st_size)
+        edit = partial(edit_lines, largest, lines_of_busiest_method(bench, folder, largest))
         ours = replace(bench.assertgap(folder, "prove", "--diff", "HEAD"), before=edit)
         try:
             yield bench.beside(subject.name, ours, "mvn test", replace(maven_test(folder), before=edit))
@@ -110,16 +112,26 @@ def prove_diff(bench: Bench) -> Iterator[Row]:
             git(folder, "checkout", "src")
 
 
-def edit_a_method(file: Path) -> None:
-    """Adds to the file's last `return` line, so that each run has to compile it and to try its faults."""
-    before, word, after = file.read_bytes().rpartition(b"  return ")
-    file.write_bytes(before + word + b"/**/" + after)
+def lines_of_busiest_method(bench: Bench, folder: Path, file: Path) -> set[int]:
+    """Of the method with the most faults that some test runs."""
+    faults = json.loads(bench.assertgap(folder, "prove", file, "--format", "json").run().output)["faults"]
+    lines: dict[tuple[str, str], list[int]] = defaultdict(list)
+    for fault in faults:
+        if fault["status"] != "not-run":
+            lines[fault["class"], fault["method"]].append(fault["line"])
+    return set(max(lines.values(), key=len))
+
+
+def edit_lines(file: Path, numbers: set[int]) -> None:
+    """Adds a comment to each, so that the next run has to compile the file and to try their faults."""
+    lines = enumerate(file.read_bytes().splitlines(keepends=True), start=1)
+    file.write_bytes(b"".join(b"/**/" + line if number in numbers else line for number, line in lines))
 
 
 def large(bench: Bench) -> Iterator[Row]:
     folder = large_tree.folder()
     case, ours = f"{large_tree.lines(folder):,} lines", bench.cold_check(folder, 2)
-    yield bench.beside(case, ours, "PMD 7.20", Command(pmd(), folder, cores=2))
+    yield bench.beside(case, ours, "PMD 7.20", Command(pmd.words(), folder, cores=2))
     yield bench.beside(case, ours, "tree-sitter alone", Command([bench.helper("parse-only"), "."], folder, cores=2))
 
 
@@ -173,20 +185,6 @@ BENCHMARKS: dict[str, Callable[[Bench], Iterator[Row]]] = {
 
 def maven_test(folder: Path) -> Command:
     return Command([*MAVEN, "test"], folder)
-
-
-def pmd() -> Words:
-    """Looks for tests without an assertion, the one job that it shares with `check`."""
-    folder = DOWNLOADS / "pmd"
-    if not (folder / "jars").is_file():
-        folder.mkdir(parents=True, exist_ok=True)
-        (folder / "pom.xml").write_text(
-            POM.format(name="pmd", rest=f"<dependencies>{dependencies(PMD)}</dependencies>")
-        )
-        Command([*MAVEN, "dependency:build-classpath", "-Dmdep.outputFile=jars"], folder).run()
-    program = ["java", "--class-path", (folder / "jars").read_text(), "net.sourceforge.pmd.cli.PmdCli", "check"]
-    work = ["--dir", "src/test/java", "--rulesets", "category/java/bestpractices.xml/UnitTestShouldIncludeAssert"]
-    return [*program, *work, "--no-cache", "--no-progress", "--no-fail-on-error", "--no-fail-on-violation"]
 
 
 def main() -> None:

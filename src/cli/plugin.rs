@@ -7,7 +7,7 @@ use super::progress::Display;
 use super::{Status, note, print};
 use crate::error::Result;
 use crate::project::Project;
-use crate::trace::{self, Outcome, Progress, Recording, hosted};
+use crate::trace::{self, Outcome, Progress, Recording, hosted, record};
 use crate::triage::Baseline;
 
 #[derive(clap::Args)]
@@ -43,7 +43,7 @@ pub fn run(args: &Args) -> Result<Status> {
         Question::Attach { run } => hosted::attach(&project, run)?,
         Question::Collect { runs_of_this_build } => collect(&project, runs_of_this_build)?,
         Question::Fingerprint { subject: Subject::Records } => {
-            vec![hosted::fingerprint_of_records(&project)?.to_string()]
+            vec![record::fingerprint(&project)?.to_string()]
         }
         Question::Fingerprint { subject: Subject::Findings } => {
             let files = [project.root.join(Baseline::FILE_NAME), env::current_exe().unwrap_or_default()];

@@ -11,6 +11,7 @@ use super::proof_output::OutputArgs;
 use crate::error::{Context, Result};
 use crate::project::{self, Project, Role};
 use crate::prove::Job;
+use crate::reduce;
 use crate::trace::Progress;
 use crate::trace::build::scratch_folder;
 
@@ -63,6 +64,7 @@ pub fn run(args: &Args) -> Result<Status> {
         is_full: args.full,
         shard: args.shard,
         workers: args.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get),
+        favourites: reduce::likely_tier,
         watcher: &|progress| display.show(progress),
     };
     let proof = job.run()?;

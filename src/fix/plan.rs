@@ -71,7 +71,9 @@ impl<'a> Stages<'a> {
             self.targets.iter().flat_map(|it| &it.sites).flat_map(|it| it.test.ids.clone()).collect();
         let is_alike =
             |command: &Option<String>| !self.request.has_own_command || *command == Some(self.build.command_line());
-        match launch::load(self.project).filter(|stored| is_alike(&stored.command) && !stored.all.is_empty()) {
+        match launch::load(self.project)
+            .filter(|stored| stored.is_fresh(self.project) && is_alike(&stored.command) && !stored.all.is_empty())
+        {
             _ if ids.is_empty() => Ok((None, None, Vec::new())),
             Some(stored) => Ok((None, None, stored.all)),
             None => {

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::Rewrite;
 use crate::error::Result;
 use crate::project::{self, Project};
-use crate::trace::build::{self, Job, Purpose, Run, Scratch};
+use crate::trace::build::{self, Classes, Job, Purpose, Run, Scratch};
 use crate::trace::launch::{self, Launch};
 use crate::trace::{Build, Trace, record};
 
@@ -62,7 +62,7 @@ impl<'a> Workshop<'a> {
         let run = self.build.run(&Job {
             root: &self.root,
             configuration: &configuration,
-            only,
+            classes: if only.is_empty() { Classes::ALL } else { Classes::Only(only) },
             purpose: Purpose::Rehearsal,
         })?;
         let launches = launch::read(out.path())?;

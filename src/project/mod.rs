@@ -11,6 +11,7 @@ mod heirs;
 pub mod hook;
 mod layout;
 pub mod lexer;
+mod packed;
 mod root;
 mod settings;
 mod walk;
@@ -28,6 +29,7 @@ pub use declared::Selection;
 pub use files::{files_below, read_text, with_line_feeds, write_whole};
 pub use git::prefix_in_repository;
 pub use header::Header;
+pub use packed::Packed;
 #[cfg(test)]
 pub use settings::LibraryFile;
 pub use settings::{Level, Settings};

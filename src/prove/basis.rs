@@ -1,6 +1,7 @@
 //! What a verdict rests on, as a hash of content. While that is the same, so is the verdict.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use rayon::prelude::*;
 use roaring::RoaringBitmap;
@@ -9,7 +10,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::{Fault, Verdict};
 use crate::project::{Project, Role, Source, lexer};
-use crate::trace::{self, Line, Outcome, Trace, outermost_class, simple_name};
+use crate::trace::{self, Line, Outcome, TestTrace, Trace, TracedFile, outermost_class, simple_name};
 
 /// These build objects once for many tests, out of classes that no test names.
 const CONTAINERS: [&str; 3] = ["springframework", "quarkus", "micronaut"];
@@ -52,9 +53,8 @@ impl<'a> Basis<'a> {
         let mut basis = Self { project, trace, surroundings, names, reach: Vec::new(), runners };
         let hashes: Vec<u64> = project.sources.par_iter().map(Source::hash).collect();
         let shared = basis.files_of(&trace.outside.covered);
-        let reach = |test: &trace::TestTrace| {
-            let class = outermost_class(&test.id).rsplit('.').next().unwrap_or_default();
-            let files = match by_name.get(class) {
+        let reach = |test: &TestTrace| {
+            let files = match by_name.get(class_of(test)) {
                 Some(own) => basis.closure(basis.files_of(&test.covered) | own, &shared),
                 None => basis.all_files(),
             };
@@ -109,13 +109,38 @@ impl<'a> Basis<'a> {
 
     /// The files that tests which are new or edited since the trace could run.
     pub fn open_to_untraced_tests(&self) -> BTreeSet<&'a str> {
-        let is_traced = |source: &Source| {
-            let found = self.trace.test_files.binary_search_by(|file| file.path.cmp(&source.path));
-            found.is_ok_and(|index| self.trace.test_files[index].hash == Some(source.hash()))
-        };
-        let edited = (0..).zip(&self.project.sources).filter(|(_, it)| it.role == Role::Test && !is_traced(it));
-        let files = self.closure(edited.map(|(index, _)| index).collect(), &self.all_files());
+        let is_test = |file: &u32| self.project.sources[*file as usize].role == Role::Test;
+        let files = self.closure(self.untraced_files().iter().filter(is_test).collect(), &self.all_files());
         files.iter().map(|file| self.project.sources[file as usize].path.as_str()).collect()
+    }
+
+    /// The tests that may do something else than they did when they were traced.
+    pub fn outdated_tests(&self) -> RoaringBitmap {
+        let (trace, untraced) = (self.trace, self.untraced_files());
+        let is_stale = |file: &TracedFile| self.project.source(&file.path).map(Source::hash) != file.hash;
+        let stale_files: Vec<bool> = trace.files.iter().map(is_stale).collect();
+        let lines = (0..).zip(&trace.lines).filter(|(_, line)| stale_files[line.file as usize]);
+        let stale_lines: RoaringBitmap = lines.map(|(index, _)| index).collect();
+        let stale_tests = trace.test_files.iter().filter(|file| is_stale(file));
+        let stale_classes: BTreeSet<&str> =
+            stale_tests.filter_map(|file| Path::new(&file.path).file_stem()?.to_str()).collect();
+        let is_outdated = |test: &TestTrace, reach: &RoaringBitmap| {
+            !reach.is_disjoint(&untraced)
+                || [&test.covered, &test.checked, &test.noticed].iter().any(|lines| !lines.is_disjoint(&stale_lines))
+                || stale_classes.contains(class_of(test))
+        };
+        let tests = (0..).zip(trace.tests.iter().zip(&self.reach));
+        tests.filter(|(_, (test, (reach, _)))| is_outdated(test, reach)).map(|(index, _)| index).collect()
+    }
+
+    /// Those that are new or edited since the trace.
+    fn untraced_files(&self) -> RoaringBitmap {
+        let is_traced = |source: &Source| {
+            let files = if source.role == Role::Test { &self.trace.test_files } else { &self.trace.files };
+            let found = files.binary_search_by(|file| file.path.cmp(&source.path));
+            source.role == Role::Generated || found.is_ok_and(|index| files[index].hash == Some(source.hash()))
+        };
+        (0..).zip(&self.project.sources).filter(|(_, source)| !is_traced(source)).map(|(index, _)| index).collect()
     }
 
     fn all_tests(&self) -> RoaringBitmap {
@@ -150,6 +175,11 @@ impl<'a> Basis<'a> {
         }
         found
     }
+}
+
+/// The simple name of its top-level class.
+fn class_of(test: &TestTrace) -> &str {
+    outermost_class(&test.id).rsplit('.').next().unwrap_or_default()
 }
 
 impl Names {

@@ -7,6 +7,7 @@ mod model;
 mod run;
 mod scope;
 mod store;
+mod tracing;
 mod trial;
 
 pub use bench::Bench;

@@ -3,18 +3,20 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
+use roaring::RoaringBitmap;
+
 use super::basis::Basis;
 use super::bench::Bench;
 use super::faults::Planned;
 use super::scope::Scope;
 use super::store::{self, Entry, File, Store};
 use super::trial::{Case, Ruling, Trial};
-use super::{Fault, LeftOut, Proof, Verdict};
+use super::{Fault, LeftOut, Proof, Verdict, tracing};
 use crate::error::{Error, Result};
-use crate::project::{Change, Project, Role, Source};
+use crate::project::{Change, Project, Source};
 use crate::trace::build::{Watcher, stop_if_interrupted};
-use crate::trace::launch::{self, Launch};
-use crate::trace::{self, Build, Loaded, Origin, Outcome, Progress, Trace};
+
+use crate::trace::{self, Build, Loaded, Outcome, Progress, Trace};
 
 /// Between two saves, so that a run which is killed outright loses little.
 const CHECKPOINT: Duration = Duration::from_secs(30);
@@ -28,14 +30,18 @@ pub struct Job<'a> {
     /// Which share of how many, counted from 1.
     pub shard: Option<(usize, usize)>,
     pub workers: usize,
+    /// Picks the tests that a reduced suite would keep anyway. They are tried first, so that few others become killers.
+    pub favourites: fn(&Trace) -> Result<RoaringBitmap>,
     pub watcher: Watcher<'a>,
 }
 
 impl Job<'_> {
     pub fn run(&self) -> Result<Proof> {
         let (project, watcher) = (self.project, self.watcher);
-        let stored = trace::load(project, &[])?.filter(|loaded| is_current(project, loaded)).map(|loaded| loaded.trace);
-        if let Some(trace) = stored.as_ref().filter(|_| self.command.is_empty()) {
+        let stored = trace::load(project, &[])?;
+        if let Some(Loaded { trace, .. }) =
+            stored.as_ref().filter(|loaded| self.command.is_empty() && tracing::is_current(project, loaded))
+        {
             let basis = Basis::new(project, trace);
             let (store, scope) = (Store::load(project, &basis)?, Scope::new(project, &basis, self.change));
             if self.unfinished(&store, &scope, &basis).is_empty() {
@@ -44,18 +50,7 @@ impl Job<'_> {
             }
         }
         let build = Build::prepare(project, self.command, watcher)?;
-        let (trace, launches) = match (stored, launch::load(project)) {
-            (Some(trace), Some(launches))
-                if launches.serve(&trace)
-                    && (self.command.is_empty() || launches.command == Some(build.command_line())) =>
-            {
-                if let Some(other) = launches.command.filter(|other| *other != build.command_line()) {
-                    watcher(Progress::Stage(&format!("note: only the tests of `{other}` are traced, and tried")));
-                }
-                (trace, launches.all)
-            }
-            _ => self.trace(&build)?,
-        };
+        let (trace, launches) = tracing::ensure(project, &build, stored, !self.command.is_empty())?;
         let basis = Basis::new(project, &trace);
         let (mut store, scope) = (Store::load(project, &basis)?, Scope::new(project, &basis, self.change));
         let sources = self.unfinished(&store, &scope, &basis);
@@ -72,24 +67,6 @@ impl Job<'_> {
             tried?;
         }
         Ok(self.proof(&store, &scope, &basis))
-    }
-
-    fn trace(&self, build: &Build) -> Result<(Trace, Vec<Launch>)> {
-        (self.watcher)(Progress::Stage(&format!("Running `{}` with the agent", build.command_line())));
-        let recording = trace::run(self.project, build)?;
-        trace::save(&recording.trace, &trace::default_folder(self.project))?;
-        recording.notes.iter().for_each(|text| (self.watcher)(Progress::Stage(&format!("note: {text}"))));
-        let loaded = trace::require(self.project, &[])?;
-        if let Some(path) = loaded.stale.first() {
-            return Err(Error::new(format!("the build did not compile today's {path}"))
-                .with_help("clean the build's output, and keep only tests.trace in .assertgap/trace"));
-        }
-        let launches = launch::load(self.project).filter(|launches| !launches.all.is_empty());
-        let launches = launches.ok_or_else(|| {
-            Error::new("the agent could not record how the build starts its tests, or the project changed meanwhile")
-                .with_help("if the setting `trace.agent-jar` names an agent, it must be this release's")
-        })?;
-        Ok((loaded.trace, launches.all))
     }
 
     /// The files that hold a fault which is still to be tried.
@@ -141,10 +118,8 @@ impl Job<'_> {
         let trial = Trial {
             runner: &runner,
             basis,
-            cases: cases
-                .iter()
-                .map(|(it, _, killer)| Case { fault: &it.fault, last_killer: killer.as_deref() })
-                .collect(),
+            cases: cases.iter().map(|(planned, _, killer)| Case { planned, last_killer: killer.as_deref() }).collect(),
+            favourites: (self.favourites)(basis.trace)?,
             is_full: self.is_full,
             jobs: self.workers,
             watcher: self.watcher,
@@ -202,13 +177,6 @@ fn left_out(store: &Store, basis: &Basis) -> Vec<LeftOut> {
     let mut all: Vec<LeftOut> = failed.chain(found).collect();
     all.sort();
     all
-}
-
-/// Whether the trace is of exactly today's sources.
-fn is_current(project: &Project, loaded: &Loaded) -> bool {
-    let Loaded { trace, stale, .. } = loaded;
-    let written = project.sources.iter().filter(|source| source.role != Role::Generated);
-    trace.origin == Origin::Agent && stale.is_empty() && written.count() == trace.files.len() + trace.test_files.len()
 }
 
 /// Keeps the verdicts of an unchanged file. Of an edited one, it keeps each fault's last killer.

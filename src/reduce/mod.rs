@@ -178,6 +178,13 @@ pub fn reduce(trace: &Trace, options: &Options, kills: Option<&Matrix>) -> Resul
     })
 }
 
+/// The indexes of the tests that a quick reduction keeps.
+pub fn likely_tier(trace: &Trace) -> Result<RoaringBitmap> {
+    let tier = reduce(trace, &Options { algorithm: Algorithm::Hgs, ..Options::default() }, None)?;
+    let is_kept = |id: &String| tier.kept.binary_search_by(|kept| kept.id.cmp(id)).is_ok();
+    Ok((0..).zip(&trace.tests).filter(|(_, test)| is_kept(&test.id)).map(|(index, _)| index).collect())
+}
+
 fn choose(
     facts: Facts,
     options: &Options,

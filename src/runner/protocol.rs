@@ -92,10 +92,14 @@ pub enum Shape {
     Flag,
     /// A call with no result, or whose result is dropped.
     Effect,
+    /// Such a call that can do nothing but throw.
+    Guard,
     /// A call that changes a container, and whose result is used.
     Change,
     Log,
     Write,
+    /// A constructor's first write of a field of its class.
+    FirstWrite,
     Return,
     Math,
     /// A constant added to a local variable.

@@ -7,7 +7,7 @@ use std::time::SystemTime;
 
 use super::build::{self, HostedRun, Run};
 use super::record::{self, Recording};
-use super::{class_name, run, store, test_files};
+use super::{class_name, launch, run, store, test_files};
 use crate::error::Result;
 use crate::project::{self, Project, Role, Source, digest};
 
@@ -86,7 +86,8 @@ impl Collected {
         let test_classes: BTreeSet<String> = test_files(project).map(class_name).collect();
         let run = Run::of(true, String::new(), all.absorb(&whole)?, reports, &test_classes);
         if !run.journal.outcomes.is_empty() {
-            self.recording = Some(run::conclude(project, &all.out(), &run, None)?);
+            let take = run::Take::read(project, &all.out(), &run, launch::read(&all.out())?)?;
+            self.recording = Some(run::conclude(project, take, &run, None)?);
         }
         Ok(())
     }
@@ -94,14 +95,6 @@ impl Collected {
     fn lacks(&mut self, reports: &Path, cause: &str) {
         self.warnings.push(format!("the trace lacks the tests of {}: {cause}", reports.display()));
     }
-}
-
-/// Changes with what the agent is told, other than the list of sources: the classes under test stand for that.
-pub fn fingerprint_of_records(project: &Project) -> Result<u64> {
-    let modules: BTreeSet<&str> = project.sources.iter().map(|source| source.module.as_str()).collect();
-    let bare = Project { settings: project.settings.clone(), ..Project::default() };
-    let rules = record::configuration_of_tests(&bare, Path::new(""))?;
-    Ok(digest((env!("CARGO_PKG_VERSION"), modules, rules, &project.settings.roots)))
 }
 
 /// Changes with the sources, the settings, the build's description and the stored results.

@@ -9,7 +9,7 @@ use std::{env, fs};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{Outcome, Trace};
+use super::{Outcome, Trace, record};
 use crate::error::{Context, Result};
 use crate::project::{self, Project};
 
@@ -51,7 +51,8 @@ pub struct Launches {
     version: u32,
     /// None if a plugin ran inside the build.
     pub command: Option<String>,
-    inputs: u64,
+    setting: u64,
+    sources: u64,
     classes: u64,
     pub all: Vec<Launch>,
 }
@@ -96,15 +97,25 @@ impl Launch {
             == (&other.java, &other.folder, &other.options, &other.properties, &other.environment, folders(other))
     }
 
-    fn absorb(&mut self, other: Self) {
+    pub(super) fn absorb(&mut self, other: Self) {
         let new = other.class_path.into_iter().filter(|entry| !self.class_path.contains(entry)).collect::<Vec<_>>();
         self.class_path.extend(new);
         self.frameworks.extend(other.frameworks);
+        self.frameworks.sort();
+        self.frameworks.dedup();
         self.tests.extend(other.tests);
     }
 }
 
 impl Launches {
+    /// Whether the sources and the compiled classes are as the build left them.
+    pub fn is_fresh(&self, project: &Project) -> bool {
+        let is_here = |launch: &Launch| launch.folder.is_dir() && launch.class_path.iter().all(|entry| entry.exists());
+        self.sources == sources_hash(project)
+            && self.all.iter().all(is_here)
+            && self.classes == classes_hash(project, &self.all)
+    }
+
     /// Whether they show how to run each test that passed. A build that took results from a cache started no JVM for them.
     pub fn serve(&self, trace: &Trace) -> bool {
         let mut passed = trace.tests.iter().filter(|test| test.outcome == Outcome::Passed);
@@ -114,27 +125,29 @@ impl Launches {
 
 /// Only its owner may read the file, since a build can hand secrets to its tests.
 pub fn save(project: &Project, all: Vec<Launch>, command: Option<String>) -> Result<()> {
-    let (inputs, classes) = (inputs_hash(project), classes_hash(project, &all));
+    let (setting, sources, classes) = (setting_hash(project)?, sources_hash(project), classes_hash(project, &all));
     let folder = project.own_folder()?;
     let cannot_write = || format!("cannot write {}", folder.join(FILE).display());
-    let text =
-        serde_json::to_vec(&Launches { version: VERSION, command, inputs, classes, all }).context(cannot_write)?;
+    let text = serde_json::to_vec(&Launches { version: VERSION, command, setting, sources, classes, all })
+        .context(cannot_write)?;
     let mut draft = tempfile::NamedTempFile::new_in(&folder).context(cannot_write)?;
     draft.write_all(&text).context(cannot_write)?;
     draft.persist(folder.join(FILE)).map(drop).context(cannot_write)
 }
 
-/// None unless the sources and the compiled classes are as the build left them.
+/// None unless only Java sources and classes have changed since the build.
 pub fn load(project: &Project) -> Option<Launches> {
     let stored: Launches = serde_json::from_slice(&fs::read(project.root.join(".assertgap").join(FILE)).ok()?).ok()?;
-    let is_here = |launch: &Launch| launch.folder.is_dir() && launch.class_path.iter().all(|entry| entry.exists());
-    let is_fresh = stored.version == VERSION && stored.inputs == inputs_hash(project) && stored.all.iter().all(is_here);
-    (is_fresh && stored.classes == classes_hash(project, &stored.all)).then_some(stored)
+    (stored.version == VERSION && stored.setting == setting_hash(project).ok()?).then_some(stored)
 }
 
-fn inputs_hash(project: &Project) -> u64 {
-    let mut hasher = Xxh3::with_seed(surroundings_hash(project));
-    hasher.update(project.root.as_os_str().as_encoded_bytes());
+/// Of all but the Java sources that decides what a build records here.
+fn setting_hash(project: &Project) -> Result<u64> {
+    Ok(project::digest((surroundings_hash(project), &project.root, record::fingerprint(project)?)))
+}
+
+fn sources_hash(project: &Project) -> u64 {
+    let mut hasher = Xxh3::new();
     // Which generated files are read depends on who ran the build, and their classes count anyway.
     for source in project.sources.iter().filter(|source| source.role != project::Role::Generated) {
         hasher.update(source.path.as_bytes());

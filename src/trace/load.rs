@@ -75,8 +75,8 @@ fn files_at(path: &Path) -> Result<Vec<PathBuf>> {
 
 fn read(project: &Project, path: &Path) -> Result<Trace> {
     let bytes = fs::read(path).context(|| format!("cannot read the trace {}", path.display()))?;
-    if bytes.starts_with(store::MAGIC.as_bytes()) || path.to_string_lossy().ends_with(store::EXTENSION) {
-        return store::decode(path, &bytes);
+    if bytes.starts_with(store::FORMAT.magic().as_bytes()) || path.to_string_lossy().ends_with(store::EXTENSION) {
+        return store::FORMAT.decode(path, &bytes);
     }
     let text = String::from_utf8_lossy(&bytes);
     import::read(project, text.trim_start_matches('\u{feff}')).context(|| format!("cannot read {}", path.display()))

@@ -1,17 +1,29 @@
-//! Joins the traces of shards into the trace that one run would have given.
+//! Joins the traces of shards, or of an earlier run and a later one, into the trace that one run would have given.
 
 use std::collections::BTreeMap;
 
 use roaring::RoaringBitmap;
 
-use super::{Branch, Line, Origin, Site, TestTrace, Trace, TracedFile, TracedMethod};
+use super::{Branch, Event, Line, Origin, Site, TestTrace, Trace, TracedFile, TracedMethod, outermost_class};
 use crate::error::{Error, Result};
 
 /// The tables of the parts need not be sorted, and a test may appear more than once.
 pub fn merge(parts: Vec<Trace>) -> Result<Trace> {
-    let mut whole = Trace { origin: shared_origin(&parts)?, ..Trace::default() };
-    whole.files = all_files(parts.iter().flat_map(|part| &part.files))?;
-    whole.test_files = all_files(parts.iter().flat_map(|part| &part.test_files))?;
+    let files = all_files(parts.iter().flat_map(|part| &part.files))?;
+    let test_files = all_files(parts.iter().flat_map(|part| &part.test_files))?;
+    Ok(join(Trace { origin: shared_origin(&parts)?, files, test_files, ..Trace::default() }, parts))
+}
+
+/// Adds the tests of an earlier run, but for those of a class that ran again. What that run saw of a file which has
+/// changed since is dropped.
+pub fn add_earlier(later: Trace, mut earlier: Trace) -> Trace {
+    earlier.tests.retain(|test| later.tests_of(outermost_class(&test.id)).is_empty());
+    let whole = Trace { files: later.files.clone(), test_files: later.test_files.clone(), ..Trace::default() };
+    join(whole, vec![earlier, later])
+}
+
+/// `whole` has only its files yet.
+fn join(mut whole: Trace, parts: Vec<Trace>) -> Trace {
     let tables: Vec<Tables> = parts.iter().map(|part| Tables::of(part, &whole.files)).collect();
     whole.lines = union(tables.iter().map(|tables| &tables.lines));
     whole.methods = union(tables.iter().map(|tables| &tables.methods));
@@ -30,35 +42,38 @@ pub fn merge(parts: Vec<Trace>) -> Result<Trace> {
         }
     }
     whole.tests = tests.into_values().collect();
-    Ok(whole)
+    whole
 }
 
-/// A part's tables in its own order, but with the file numbers of the whole.
+/// A part's tables in its own order, but with the file numbers of the whole. None for what lies in no file of the whole.
 struct Tables {
-    lines: Vec<Line>,
-    methods: Vec<TracedMethod>,
-    branches: Vec<Branch>,
-    sites: Vec<Site>,
+    lines: Vec<Option<Line>>,
+    methods: Vec<Option<TracedMethod>>,
+    branches: Vec<Option<Branch>>,
+    sites: Vec<Option<Site>>,
 }
 
 /// For each index into a part's tables, the index into those of the whole.
 struct Renumbering {
-    lines: Vec<u32>,
-    methods: Vec<u32>,
-    branches: Vec<u32>,
-    sites: Vec<u32>,
+    lines: Vec<Option<u32>>,
+    methods: Vec<Option<u32>>,
+    branches: Vec<Option<u32>>,
+    sites: Vec<Option<u32>>,
 }
 
 impl Tables {
     fn of(part: &Trace, all_files: &[TracedFile]) -> Self {
-        let number = |file: &TracedFile| all_files.partition_point(|other| other.path < file.path) as u32;
-        let files: Vec<u32> = part.files.iter().map(number).collect();
-        let moved = |line: Line| Line { file: files[line.file as usize], ..line };
+        let number = |file: &TracedFile| {
+            let index = all_files.partition_point(|other| other.path < file.path);
+            (all_files.get(index) == Some(file)).then_some(index as u32)
+        };
+        let files: Vec<Option<u32>> = part.files.iter().map(number).collect();
+        let moved = |line: Line| Some(Line { file: files[line.file as usize]?, ..line });
         Self {
             lines: part.lines.iter().copied().map(moved).collect(),
-            methods: part.methods.iter().map(|it| TracedMethod { line: moved(it.line), ..it.clone() }).collect(),
-            branches: part.branches.iter().map(|it| Branch { line: moved(it.line), ..*it }).collect(),
-            sites: part.sites.iter().map(|it| Site { line: moved(it.line), ..it.clone() }).collect(),
+            methods: part.methods.iter().map(|it| Some(TracedMethod { line: moved(it.line)?, ..it.clone() })).collect(),
+            branches: part.branches.iter().map(|it| Some(Branch { line: moved(it.line)?, ..*it })).collect(),
+            sites: part.sites.iter().map(|it| Some(Site { line: moved(it.line)?, ..it.clone() })).collect(),
         }
     }
 }
@@ -73,11 +88,12 @@ impl Renumbering {
         }
     }
 
-    fn test(&self, mut test: TestTrace) -> TestTrace {
-        for event in &mut test.events {
-            (event.site, event.entry) = (self.sites[event.site as usize], self.methods[event.entry as usize]);
-        }
-        test.events.sort();
+    fn test(&self, test: TestTrace) -> TestTrace {
+        let moved = |event: Event| {
+            Some(Event { site: self.sites[event.site as usize]?, entry: self.methods[event.entry as usize]?, ..event })
+        };
+        let mut events: Vec<Event> = test.events.into_iter().filter_map(moved).collect();
+        events.sort();
         // Every field is named, so that a new one cannot be forgotten.
         TestTrace {
             id: test.id,
@@ -99,7 +115,7 @@ impl Renumbering {
             checked_sites: renumber(&test.checked_sites, &self.sites),
             noticed_sites: renumber(&test.noticed_sites, &self.sites),
             updates: test.updates,
-            events: test.events,
+            events,
             is_inadequate_by_the_letter: test.is_inadequate_by_the_letter,
             idle_assertions: test.idle_assertions,
             checked_by_runner: renumber(&test.checked_by_runner, &self.lines),
@@ -131,19 +147,19 @@ fn all_files<'a>(files: impl Iterator<Item = &'a TracedFile>) -> Result<Vec<Trac
     }
 }
 
-fn union<'a, T: Ord + Clone + 'a>(tables: impl Iterator<Item = &'a Vec<T>>) -> Vec<T> {
-    let mut all: Vec<T> = tables.flatten().cloned().collect();
+fn union<'a, T: Ord + Clone + 'a>(tables: impl Iterator<Item = &'a Vec<Option<T>>>) -> Vec<T> {
+    let mut all: Vec<T> = tables.flatten().flatten().cloned().collect();
     all.sort_unstable();
     all.dedup();
     all
 }
 
-fn positions<T: Ord>(items: &[T], sorted: &[T]) -> Vec<u32> {
-    items.iter().map(|item| sorted.partition_point(|other| other < item) as u32).collect()
+fn positions<T: Ord>(items: &[Option<T>], sorted: &[T]) -> Vec<Option<u32>> {
+    items.iter().map(|item| item.as_ref().map(|item| sorted.partition_point(|other| other < item) as u32)).collect()
 }
 
-fn renumber(set: &RoaringBitmap, positions: &[u32]) -> RoaringBitmap {
-    let mut indexes: Vec<u32> = set.iter().map(|index| positions[index as usize]).collect();
+fn renumber(set: &RoaringBitmap, positions: &[Option<u32>]) -> RoaringBitmap {
+    let mut indexes: Vec<u32> = set.iter().filter_map(|index| positions[index as usize]).collect();
     indexes.sort_unstable();
     indexes.into_iter().collect()
 }

@@ -66,7 +66,7 @@ impl Editor<'_> {
         let Code::Call { target, name, arguments } = &self.spot.method.node(node).code else { unreachable!() };
         let kept: String = target.iter().chain(arguments).map(|&operand| self.effects(operand)).collect();
         let description = format!("the call of `{name}` is skipped");
-        let edit = match statement.filter(|_| self.site.shape == Shape::Effect) {
+        let edit = match statement.filter(|_| self.site.shape != Shape::Change) {
             Some(statement) => self.removal(statement, &kept, description),
             None => edit(Kind::Skip, span, &self.site.text, description),
         };

@@ -21,6 +21,17 @@ pub struct Planned {
     pub fault: Fault,
     /// For each copy of its instruction, the cells of a `fault` line of the agent's configuration that follow its number.
     pub places: Vec<String>,
+    pub nature: Nature,
+}
+
+/// What the faulty code is for, where that decides the cause of a survivor.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Nature {
+    Plain,
+    /// A call that can only throw. It matters on an input that it refuses.
+    Guard,
+    /// It gives a new object's field the value that the field starts with. No input makes that matter.
+    Needless,
 }
 
 /// Fails with the reason why the source cannot be read.
@@ -62,11 +73,25 @@ pub fn find(source: &Source, mut sites: Vec<Site>) -> Result<Vec<Planned>, Strin
                 covering: 0,
                 silence: None,
             };
-            faults.push(Planned { fault, places });
+            faults.push(Planned { fault, places, nature: nature(spot, site, &source.text) });
         }
     }
     faults.sort_by_key(|Planned { fault, .. }| (fault.line, fault.span.start, fault.kind));
     Ok(faults)
+}
+
+fn nature(spot: &Spot, site: &Site, text: &str) -> Nature {
+    let is_zero =
+        |code: &str| matches!(code.trim_end_matches(['L', 'f', 'F', 'd', 'D']), "0" | "0.0" | "false" | "null");
+    match spot.method.node(spot.node).code {
+        Code::Call { .. } if site.shape == Shape::Guard => Nature::Guard,
+        Code::Assign { operator: None, value, .. }
+            if site.shape == Shape::FirstWrite && is_zero(&text[spot.method.node(value).span.range()]) =>
+        {
+            Nature::Needless
+        }
+        _ => Nature::Plain,
+    }
 }
 
 /// The instructions of each spot. Both lists are in the order in which they run, so the first that fits is the one.
@@ -98,7 +123,7 @@ fn is_in_method(spot: &Spot, site: &Site) -> bool {
 fn fits(spot: &Spot, site: &Site) -> bool {
     let member = site.detail.rsplit('.').next().unwrap_or_default();
     // Before Java 11, a nested class reaches what is private through these.
-    let is_accessor = site.shape == Shape::Effect && member.starts_with("access$");
+    let is_accessor = matches!(site.shape, Shape::Effect | Shape::Guard) && member.starts_with("access$");
     let code = &spot.method.node(spot.node).code;
     let is_called = matches!(code, Code::Call { name, .. } if *name == member);
     match (site.shape, spot.form) {
@@ -107,10 +132,10 @@ fn fits(spot: &Spot, site: &Site) -> bool {
         }
         (Shape::Flag, Form::Flag) | (Shape::Return, Form::Return(_)) | (Shape::Negate, Form::Negate) => true,
         (Shape::Jump | Shape::Flag, Form::Iteration) => true,
-        (Shape::Effect, Form::Call(Some(_))) => is_called || is_accessor,
+        (Shape::Effect | Shape::Guard, Form::Call(Some(_))) => is_called || is_accessor,
         (Shape::Effect, Form::Write(Some(_))) => is_accessor,
         (Shape::Change | Shape::Log, Form::Call(_)) => is_called,
-        (Shape::Write, Form::Write(_)) => written_name(spot) == Some(member),
+        (Shape::Write | Shape::FirstWrite, Form::Write(_)) => written_name(spot) == Some(member),
         (Shape::Math, Form::Math(operator)) => site.detail == symbol(operator),
         (Shape::Step, Form::Math(Operator::Add | Operator::Subtract)) => {
             let (Code::Assign { target, .. } | Code::Increment { target, .. }) = code else { return false };

@@ -101,7 +101,11 @@ impl Attempt<'_> {
             let odds = [&traced.reached, &traced.checked, &traced.noticed].map(lacks).iter().filter(|it| **it).count();
             let nanos = if statics == Statics::Warm { test.nanos } else { suite.cost(&[index]).nanos };
             let is_remote = !self.exposure.covering.contains(&index);
-            (Some(test.id) != self.last_killer, is_remote, (nanos + QUICK_NANOS / 4) << (2 * odds))
+            (
+                Some(test.id) != self.last_killer,
+                is_remote,
+                (nanos + QUICK_NANOS / 4) << (2 * odds + 3 * usize::from(!test.is_favourite)),
+            )
         });
         let joint: BTreeSet<usize> = tests.iter().map(|&test| suite.tests[test].class).collect();
         let (mut size, mut entered, mut was_infected) = (1, None, false);

@@ -16,7 +16,8 @@ use survey::{Exposure, Survey};
 use witness::Witness;
 
 use super::basis::Basis;
-use super::{Cause, Death, Difference, Fault, Verdict};
+use super::faults::{Nature, Planned};
+use super::{Cause, Death, Difference, Verdict};
 use crate::error::Result;
 use crate::runner::{Runner, Worker};
 use crate::trace::Outcome;
@@ -27,13 +28,15 @@ pub struct Trial<'a> {
     pub runner: &'a Runner,
     pub basis: &'a Basis<'a>,
     pub cases: Vec<Case<'a>>,
+    /// Indexes of the trace's tests.
+    pub favourites: RoaringBitmap,
     pub is_full: bool,
     pub jobs: usize,
     pub watcher: Watcher<'a>,
 }
 
 pub struct Case<'a> {
-    pub fault: &'a Fault,
+    pub planned: &'a Planned,
     pub last_killer: Option<&'a str>,
 }
 
@@ -64,7 +67,7 @@ impl Trial<'_> {
         let passed: RoaringBitmap =
             (0..).zip(tests).filter(|(_, it)| it.outcome == Outcome::Passed).map(|it| it.0).collect();
         let start = |case: &Case| Evidence {
-            untried: self.basis.tests_that_may_run(case.fault) & &passed,
+            untried: self.basis.tests_that_may_run(&case.planned.fault) & &passed,
             ..Evidence::default()
         };
         let mut evidence: Vec<Evidence> = self.cases.iter().map(start).collect();
@@ -76,7 +79,7 @@ impl Trial<'_> {
         let mut rule = |case: usize, evidence: &Evidence, total: usize| {
             ruled.insert(case as u32);
             (self.watcher)(Progress::Faults { finished: ruled.len() as usize, total });
-            rule(case, evidence.ruling(self.is_full))
+            rule(case, evidence.ruling(self.cases[case].planned.nature, self.is_full))
         };
         for launch in launches {
             self.run_launch(launch, &mut evidence, &mut left_out, &mut |case, it| rule(case, it, self.cases.len()))?;
@@ -98,7 +101,7 @@ impl Trial<'_> {
         left_out: &mut BTreeMap<String, String>,
         rule: &mut dyn FnMut(usize, &Evidence) -> Result<()>,
     ) -> Result<()> {
-        let mut suite = Suite::new(self.basis.trace, &self.runner.launches[launch]);
+        let mut suite = Suite::new(self.basis.trace, &self.runner.launches[launch], &self.favourites);
         let here: RoaringBitmap = suite.tests.iter().map(|test| test.traced).collect();
         let is_open = |&case: &usize| self.is_full || evidence[case].killers.is_empty();
         let open: Vec<usize> = (0..evidence.len()).filter(is_open).collect();
@@ -111,7 +114,7 @@ impl Trial<'_> {
         let (mut queue, Self { cases, basis, is_full, .. }) = (open, self);
         while !queue.is_empty() {
             let attempt = |witness: &mut Witness, &id: &usize| {
-                let (Case { fault, last_killer }, exposure) = (&cases[id], &exposures[id]);
+                let (Case { planned: Planned { fault, .. }, last_killer }, exposure) = (&cases[id], &exposures[id]);
                 let (basis, is_full, wants_difference) = (*basis, *is_full, evidence[id].difference.is_none());
                 Attempt { id, fault, exposure, basis, last_killer: *last_killer, is_full, wants_difference }
                     .run(witness)
@@ -165,7 +168,7 @@ impl Trial<'_> {
             }
         }
         let untouched: BTreeSet<&String> = surveys.iter().flat_map(Survey::untouched).collect();
-        for (exposure, Case { fault, .. }) in exposures.iter_mut().zip(&self.cases) {
+        for (exposure, Case { planned: Planned { fault, .. }, .. }) in exposures.iter_mut().zip(&self.cases) {
             let method = format!("{}.{}", fault.class, fault.method);
             exposure.is_untouched = untouched.contains(&fault.class) || untouched.contains(&method);
         }
@@ -193,19 +196,23 @@ impl Evidence {
         sum
     }
 
-    fn ruling(&self, is_full: bool) -> Ruling {
+    fn ruling(&self, nature: Nature, is_full: bool) -> Ruling {
         let verdict = match (self.killers.first(), &self.doubt) {
             (Some(&(_, death)), _) => {
                 Verdict::Killed { killers: self.killers.iter().map(|(id, _)| id.clone()).collect(), death, is_full }
             }
             (None, Some(doubt)) => Verdict::Unknown(doubt.clone()),
             _ if self.covering.is_empty() && self.infected.is_empty() => Verdict::NotRun,
-            _ if self.infected.is_empty() => Verdict::Survived { cause: Cause::Input, tests: self.covering.clone() },
+            _ if self.infected.is_empty() => {
+                let cause = if nature == Nature::Needless { Cause::NoEffect } else { Cause::Input };
+                Verdict::Survived { cause, tests: self.covering.clone() }
+            }
             _ => {
                 let mut tests = self.infected.clone();
                 tests.sort_by_key(|test| self.difference.as_ref().is_none_or(|it| it.test != *test));
                 tests.extend(self.covering.iter().filter(|test| is_full && !self.infected.contains(test)).cloned());
-                Verdict::Survived { cause: self.difference.clone().map_or(Cause::NoEffect, Cause::Assertion), tests }
+                let unseen = if nature == Nature::Guard { Cause::Input } else { Cause::NoEffect };
+                Verdict::Survived { cause: self.difference.clone().map_or(unseen, Cause::Assertion), tests }
             }
         };
         Ruling { verdict, covering: self.covering.len() as u32, is_shared: self.is_shared }

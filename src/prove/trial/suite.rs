@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, RwLock};
 
+use roaring::RoaringBitmap;
+
 use crate::runner::{Cost, World};
 use crate::trace::launch::Launch;
 use crate::trace::{Outcome, Trace};
@@ -34,6 +36,7 @@ pub struct Test<'a> {
     /// Its index in the trace.
     pub traced: u32,
     pub class: usize,
+    pub is_favourite: bool,
     /// The most that it was seen to cost.
     pub cost: Cost,
     /// In a warm JVM.
@@ -62,7 +65,7 @@ pub struct Standing {
 }
 
 impl<'a> Suite<'a> {
-    pub fn new(trace: &'a Trace, launch: &Launch) -> Self {
+    pub fn new(trace: &'a Trace, launch: &Launch, favourites: &RoaringBitmap) -> Self {
         let (mut tests, mut classes, mut by_name) = (Vec::new(), Vec::<Class>::new(), BTreeMap::new());
         let passed =
             (0..).zip(&trace.tests).filter(|(_, it)| it.outcome == Outcome::Passed && launch.tests.contains(&it.id));
@@ -76,8 +79,10 @@ impl<'a> Suite<'a> {
                 is_suspect: false,
                 is_unusable: false,
             };
-            let (cost, standing) = (Cost { nanos: test.nanos, ..Cost::NONE }, Mutex::new(standing));
-            tests.push(Test { id: &test.id, traced, class, cost, nanos: test.nanos, standing });
+            // Unless a survey measures it, these bound what it can do in its traced time.
+            let cost = Cost { nanos: test.nanos, ticks: test.nanos, bytes: 8 * test.nanos };
+            let (is_favourite, standing) = (favourites.contains(traced), Mutex::new(standing));
+            tests.push(Test { id: &test.id, traced, class, is_favourite, cost, nanos: test.nanos, standing });
         }
         Self { tests, classes, stage: RwLock::new(()) }
     }

@@ -10,8 +10,8 @@ use crate::runner::{Cost, End, Reply, Request, Worker, World};
 
 /// What a run may cost beyond a multiple of what the real code did. A first try is stopped early, since a second one,
 /// with far more, decides.
-const FIRST_TRY: (u64, Cost) = (4, Cost { nanos: 2_000_000_000, ticks: 200_000, bytes: 64 << 20 });
-const LAST_TRY: (u64, Cost) = (20, Cost { nanos: 8_000_000_000, ticks: 10_000_000, bytes: 256 << 20 });
+const FIRST_TRY: (u64, Cost) = (4, Cost { nanos: 1_000_000_000, ticks: 200_000, bytes: 64 << 20 });
+const LAST_TRY: (u64, Cost) = (20, Cost { nanos: 4_000_000_000, ticks: 10_000_000, bytes: 256 << 20 });
 
 /// A test must pass this often in a row before its first kill, as far as the time allows.
 const TRUST: (u64, u64) = (5, 20_000_000);
@@ -38,7 +38,8 @@ pub struct Witness<'a, 'w> {
 
 impl<'a, 'w> Witness<'a, 'w> {
     pub fn new(suite: &'a Suite<'a>, worker: &'a mut Worker<'w>) -> Self {
-        let costs = suite.tests.iter().map(|test| test.cost).chain(suite.classes.iter().filter_map(|it| it.overhead));
+        let surveyed = suite.tests.iter().filter(|test| suite.classes[test.class].overhead.is_some());
+        let costs = surveyed.map(|test| test.cost).chain(suite.classes.iter().filter_map(|it| it.overhead));
         Self { suite, worker, warmed: FxHashMap::default(), cold_start: costs.fold(Cost::NONE, Cost::max) }
     }
 

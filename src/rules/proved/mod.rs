@@ -159,3 +159,46 @@ fn statements(finding: &Finding) -> &[Location] {
         _ => &[],
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::prove::{Death, Kind, Verdict};
+
+    /// The evidence of what is left of a finding in `A#a`, once its write has been skipped.
+    fn left(verdict: Verdict, scope: Scope) -> Vec<Evidence> {
+        let fault = Fault {
+            path: "Cart.java".to_owned(),
+            line: 1,
+            kind: Kind::Skip,
+            span: 0..9,
+            replacement: String::new(),
+            description: String::new(),
+            class: "Cart".to_owned(),
+            method: "add".to_owned(),
+            descriptor: "()V".to_owned(),
+            skipped: Some(Skipped::Write("Cart.total".to_owned())),
+            verdict,
+            covering: 1,
+            silence: None,
+        };
+        let project = Project::default();
+        let (rule, test, evidence) = (Rule::UncheckedState, "A#a".to_owned(), Evidence::Trace);
+        let mut findings = vec![Finding { rule, test, evidence, ..finding(&project, &fault) }];
+        if let Detail::Field(detail) = &mut findings[0].detail {
+            detail.field = "Cart.total".to_owned();
+        }
+        apply(&project, &Proof { faults: vec![fault], ..Proof::default() }, scope, &mut findings);
+        findings.into_iter().map(|finding| finding.evidence).collect()
+    }
+
+    #[test]
+    fn a_kill_refutes_a_finding_and_a_survivor_proves_it() {
+        let by = |test: &str| Verdict::Killed { killers: vec![test.to_owned()], death: Death::Failure, is_full: false };
+        assert_eq!(left(by("B#b"), Scope::Gaps), []);
+        assert_eq!(left(by("B#b"), Scope::Strict), [Evidence::Trace]);
+        assert_eq!(left(by("A#a"), Scope::Strict), []);
+        let survived = Verdict::Survived { cause: Cause::NoEffect, tests: Vec::new() };
+        assert_eq!(left(survived, Scope::Gaps), [Evidence::Proof]);
+    }
+}

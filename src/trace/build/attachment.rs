@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::tool::{BuildCommand, Tool};
-use super::{Job, Purpose, agent_jar, make_folder};
+use super::{Classes, Job, Purpose, agent_jar, make_folder};
 use crate::error::Result;
 use crate::project;
 
@@ -29,11 +29,14 @@ const STYLE_CHECKS: [&str; 11] = [
     "maven.gitcommitid.skip",
 ];
 
-/// The optimising compiler spends more time on instrumented code than a test run wins back.
+/// The optimising compiler spends more time, on instrumented code and on Maven itself, than one build wins back.
 const QUICK_START: &str = "-XX:TieredStopAtLevel=1";
 
 /// Tells the build's own assertgap plugin neither to attach the agent again nor to judge the tests.
 const PLUGINS_STAND_ASIDE: &str = "ASSERTGAP_STARTED_BUILD";
+
+const SPARED: &str = "spared";
+const EXCLUDES: &str = "excludes";
 
 /// The files through which one run talks to its agents.
 pub struct Attachment<'a> {
@@ -51,7 +54,15 @@ impl<'a> Attachment<'a> {
         project::write_whole(&configuration, job.configuration)?;
         project::write_whole(&folder.join("trace.gradle"), agent_jar::embedded("packaging/trace.gradle"))?;
         project::write_whole(&folder.join("options"), jvm_options.join("\n"))?;
-        project::write_whole(&folder.join("only"), job.only.join("\n"))?;
+        let (only, spared) = match job.classes {
+            Classes::Only(classes) => (classes, &[][..]),
+            Classes::AllBut(classes) => (&[][..], classes),
+        };
+        project::write_whole(&folder.join("only"), only.join("\n"))?;
+        let files: String = spared.iter().map(|class| format!("{}.class\n", class.replace('.', "/"))).collect();
+        project::write_whole(&folder.join(SPARED), &files)?;
+        // Surefire leaves out nested classes only while it has no other excludes.
+        project::write_whole(&folder.join(EXCLUDES), files + "**/*$*\n")?;
         Ok(Self { folder, job, jvm_options, journal })
     }
 
@@ -61,7 +72,8 @@ impl<'a> Attachment<'a> {
         let options = self.jvm_options.iter().map(|option| quoted(option)).collect::<Vec<_>>().join(" ");
         if in_every_jvm || build.tool == Tool::Other {
             // Unlike JAVA_TOOL_OPTIONS this follows the command line, and so JaCoCo, which must see unchanged classes.
-            append(&mut command, "_JAVA_OPTIONS", &options);
+            let given = env::var("_JAVA_OPTIONS").unwrap_or_default();
+            command.env("_JAVA_OPTIONS", format!("{given} {options}").trim());
         } else if build.tool == Tool::Maven {
             // Unlike argLine, these add to whatever arguments the pom gives the test JVM.
             command.args(["surefire", "failsafe"].map(|plugin| format!("-Dmaven.{plugin}.debug={options}")));
@@ -80,14 +92,20 @@ impl<'a> Attachment<'a> {
         command.args(skipped.map(|switch| format!("-D{switch}=true")));
         // Otherwise the first module with a failing test is the last to run.
         command.arg("-Dmaven.test.failure.ignore=true");
-        if !self.job.only.is_empty() {
-            // Maven 4's script would take `$Inner` for a variable.
-            command.arg(format!("-Dtest={}", self.job.only.join(",").replace('$', "?")));
-            command.args(["-DskipITs=true", "-Dsurefire.failIfNoSpecifiedTests=false", "-DfailIfNoTests=false"]);
+        match self.job.classes {
+            Classes::Only(classes) => {
+                // Maven 4's script would take `$Inner` for a variable.
+                command.arg(format!("-Dtest={}", classes.join(",").replace('$', "?")));
+                command.args(["-DskipITs=true", "-Dsurefire.failIfNoSpecifiedTests=false", "-DfailIfNoTests=false"]);
+            }
+            Classes::AllBut([]) => {}
+            Classes::AllBut(_) => {
+                let file = self.folder.join(EXCLUDES);
+                command.args(["surefire", "failsafe"].map(|it| format!("-D{it}.excludesFile={}", file.display())));
+            }
         }
-        if is_copy {
-            append(command, "MAVEN_OPTS", QUICK_START);
-        }
+        // The user's own options come later, and so win.
+        command.env("MAVEN_OPTS", format!("{QUICK_START} {}", env::var("MAVEN_OPTS").unwrap_or_default()));
     }
 
     fn set_up_gradle(&self, command: &mut Command) {
@@ -103,10 +121,6 @@ pub fn jvm_options(agent_jar: &Path, configuration: &Path, journal: &Path) -> Ve
         COMPILE_HUGE_METHODS.to_owned(),
         QUICK_START.to_owned(),
     ]
-}
-
-fn append(command: &mut Command, variable: &str, options: &str) {
-    command.env(variable, format!("{} {options}", env::var(variable).unwrap_or_default()).trim());
 }
 
 /// Surefire and the JVM both split at spaces outside quotes. Maven 4's script eats double quotes.

@@ -2,13 +2,13 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+
 use std::time::SystemTime;
 use std::{env, fs};
 
 use super::attachment::jvm_options;
 use super::reports::Listing;
-use super::{Journal, Reported, agent_jar, make_folder, process};
+use super::{Journal, Reported, agent_jar, make_folder};
 use crate::error::{Context, Error, Result};
 use crate::project::{self, Project};
 
@@ -49,13 +49,8 @@ impl HostedRun {
 
     /// Starts and ends a JVM that runs nothing, so that the agent records only the lines of the project's classes.
     pub fn run_empty(&self, project: &Project, configuration: &str) -> Result<()> {
-        let mut command = Command::new(project.layout.declared.description.java.as_deref().unwrap_or("java".as_ref()));
-        command.args(self.prepare(project, configuration)?).arg("-version");
-        let finished = process::run(command)?;
-        match finished.succeeded {
-            true => Ok(()),
-            false => Err(Error::new(format!("the agent cannot read the project's classes:\n{}", finished.log))),
-        }
+        let java = project.layout.declared.description.java.as_deref().unwrap_or("java".as_ref());
+        super::run_empty(java, self.prepare(project, configuration)?)
     }
 
     /// Notes which sources the records are about.

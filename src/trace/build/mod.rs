@@ -14,6 +14,7 @@ use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 pub use agent_jar::agent;
 pub use hosted::HostedRun;
@@ -23,7 +24,7 @@ pub use reports::Reported;
 pub use scratch::{Scratch, scratch_folder};
 
 use crate::error::{Context, Error, Result};
-use crate::project::Project;
+use crate::project::{self, Project};
 use crate::trace::{Outcome, class_name, outermost_class, test_files};
 use attachment::Attachment;
 use reports::Listing;
@@ -67,9 +68,20 @@ pub struct Job<'a> {
     pub root: &'a Path,
     /// The text that the agent reads.
     pub configuration: &'a str,
-    /// Test classes. Empty means all. Only Maven and Gradle can choose.
-    pub only: &'a [String],
+    pub classes: Classes<'a>,
     pub purpose: Purpose,
+}
+
+/// Which top-level test classes to run. A build may run more: only Maven and Gradle can choose, and not in every setup.
+#[derive(Debug, Clone, Copy)]
+pub enum Classes<'a> {
+    Only(&'a [String]),
+    /// Leaves the build's own choice of tests in force.
+    AllBut(&'a [String]),
+}
+
+impl Classes<'_> {
+    pub const ALL: Self = Self::AllBut(&[]);
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -126,6 +138,14 @@ impl<'a> Build<'a> {
             return self.run_once(job);
         }
         Ok(run)
+    }
+
+    /// Has the agent record the lines of the classes that `configuration` names, in a JVM that runs nothing.
+    pub fn describe_classes(&self, java: &Path, configuration: &str) -> Result<()> {
+        let work = scratch_folder()?;
+        let file = work.path().join("agent.conf");
+        project::write_whole(&file, configuration)?;
+        run_empty(java, attachment::jvm_options(&self.agent, &file, work.path()))
     }
 
     fn run_once(&self, job: &Job) -> Result<Run> {
@@ -191,6 +211,16 @@ impl Run {
 
     pub fn failure(&self, cause: &str) -> Error {
         Error::new(format!("{cause}:\n{}", log::excerpt(&self.log)))
+    }
+}
+
+fn run_empty(java: &Path, options: Vec<String>) -> Result<()> {
+    let mut command = Command::new(java);
+    command.args(options).arg("-version");
+    let finished = process::run(command)?;
+    match finished.succeeded {
+        true => Ok(()),
+        false => Err(Error::new(format!("the agent cannot read the project's classes:\n{}", finished.log))),
     }
 }
 

@@ -1,10 +1,11 @@
 //! Writes the agent's configuration: lines of tab-separated cells, which `Configuration.java` reads.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::roles;
 use crate::error::Result;
-use crate::project::{Project, Role};
+use crate::project::{Project, Role, digest};
 
 /// For a run that records into `out_folder`.
 pub fn configuration(project: &Project, out_folder: &Path) -> Result<String> {
@@ -37,6 +38,13 @@ pub fn describe(project: &Project) -> Result<String> {
         add_line(&mut text, [kind, &row.roles, &row.owner].into_iter().chain(row.methods.iter().map(String::as_str)));
     }
     Ok(text)
+}
+
+/// Changes with what the agent is told, other than the list of sources: the classes under test stand for that.
+pub fn fingerprint(project: &Project) -> Result<u64> {
+    let modules: BTreeSet<&str> = project.sources.iter().map(|source| source.module.as_str()).collect();
+    let rules = describe(&Project { settings: project.settings.clone(), ..Project::default() })?;
+    Ok(digest((env!("CARGO_PKG_VERSION"), modules, rules, &project.settings.roots)))
 }
 
 /// Leaves out a line that a tab or a line break in a name would garble.

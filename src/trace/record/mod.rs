@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use super::{Trace, TracedFile, merge};
 use crate::error::Result;
 use crate::project::{self, Project, Role};
-pub use configuration::{configuration, configuration_of_tests, describe};
+pub use configuration::{configuration, configuration_of_tests, describe, fingerprint};
 
 /// All that the JVMs of one build recorded.
 #[derive(Debug, Default)]

@@ -25,8 +25,9 @@ fn a_proof_is_reported_used_and_closed() {
     each_format_shows_the_survivors(&project);
     check_asks_once_for_each_missing_assertion(&project);
     blind_lines_and_kills_come_from_the_proof(&project);
-    the_baseline_and_a_comment_silence_a_survivor(&project);
+    let baseline = the_baseline_and_a_comment_silence_a_survivor(&project);
     fix_writes_few_assertions_and_no_arbitrary_one(&project);
+    pruning_drops_the_survivors_that_are_killed_now(&project, &baseline);
 }
 
 fn report(project: &Scratch, format: &str) -> String {
@@ -107,7 +108,7 @@ fn blind_lines_and_kills_come_from_the_proof(project: &Scratch) {
     assert_eq!(live(&[]), live(&["--mutations", "target/pit"]));
 }
 
-fn the_baseline_and_a_comment_silence_a_survivor(project: &Scratch) {
+fn the_baseline_and_a_comment_silence_a_survivor(project: &Scratch) -> String {
     expect(0, &mut project.command(&["baseline"]));
     expect(0, &mut project.command(&["check"]));
     assert!(expect(0, &mut brisk(project, &["prove"])).stdout.contains(" 0 survived"));
@@ -124,6 +125,7 @@ fn the_baseline_and_a_comment_silence_a_survivor(project: &Scratch) {
     let silenced = list(&proof, "faults").filter(|fault| fault["silenced"] == "comment");
     assert_eq!(silenced.map(|fault| fault["line"].as_u64()).max(), Some(Some(23)));
     assert!(!project.run(&["check"]).stdout.contains("unused-suppression"));
+    baseline
 }
 
 fn fix_writes_few_assertions_and_no_arbitrary_one(project: &Scratch) {
@@ -136,4 +138,11 @@ fn fix_writes_few_assertions_and_no_arbitrary_one(project: &Scratch) {
         serde_json::from_str(&expect(1, &mut brisk(project, &["prove", "--format", "json"])).stdout).unwrap();
     let left = list(&proof, "faults").filter(|fault| fault["cause"] == "assertion").map(|fault| &fault["method"]);
     assert_eq!(left.filter(|method| *method != "header").collect::<Vec<_>>(), [""; 0]);
+}
+
+fn pruning_drops_the_survivors_that_are_killed_now(project: &Scratch, baseline: &str) {
+    project.write("assertgap-baseline.json", baseline);
+    expect(0, &mut project.command(&["baseline", "--prune"]));
+    let has = |text: &str| ["fare", "header"].map(|method| text.contains(method));
+    assert_eq!([has(baseline), has(&project.read("assertgap-baseline.json"))], [[true, true], [false, true]]);
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{end_of, prove};
+use super::{SIGN, SIGN_TEST, end_of, prove};
 use crate::support::Scratch;
 
 fn sorted(tests: &Value) -> Vec<&str> {
@@ -26,8 +26,17 @@ fn tests_of_every_framework_kill_from_their_own_modules() {
 }
 
 #[test]
-fn gradle_modules_keep_their_own_jvm_arguments() {
-    let proved = prove(&Scratch::corpus("builds/gradle"), &["--", "gradle", "--no-daemon", "test"]);
+fn gradle_modules_keep_their_own_jvm_arguments_when_one_is_edited() {
+    let (project, sign) = (Scratch::corpus("builds/gradle"), "till/src/main/java/shop/Sign.java");
+    project.write(sign, SIGN).write("till/src/test/java/shop/SignTest.java", SIGN_TEST);
+    let gradle = ["--", "gradle", "--no-daemon", "--max-workers=1", "test"];
+    prove(&project, &[&[sign][..], &gradle].concat());
+    // The first module's tests end before this is compiled again.
+    project.write(sign, format!("\n\n{SIGN}"));
+    let proved = prove(&project, &gradle);
+    let results = ["Sign", "Reset"].map(|it| format!("till/build/test-results/test/TEST-shop.{it}Test.xml"));
+    assert_eq!(results.map(|file| project.root().join(file).exists()), [true, false]);
+    assert_eq!(sorted(&proved.fault("arithmetic", "letters * 2")["tests"]), ["shop.SignTest#fits"]);
     assert_eq!(sorted(&proved.fault("skip", "count += amount")["tests"]), ["shop.AddTest#adds"]);
     assert_eq!(sorted(&proved.fault("skip", "count = 0")["tests"]), ["shop.ResetTest#resets"]);
     assert_eq!(proved.report["left_out"], serde_json::json!([]));

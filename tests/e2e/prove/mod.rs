@@ -9,6 +9,11 @@ use serde_json::Value;
 use crate::support::{Run, Scratch};
 use crate::trace::brisk;
 
+/// A class and its test, which have nothing to do with the counter of the corpus.
+const SIGN: &str = "package shop; class Sign { int width(int letters) { return letters * 2; } }";
+const SIGN_TEST: &str = "package shop;
+    public class SignTest { @org.junit.Test public void fits() { org.junit.Assert.assertEquals(6, new Sign().width(3)); } }";
+
 struct Proved {
     run: Run,
     report: Value,

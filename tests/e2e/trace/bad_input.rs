@@ -74,14 +74,8 @@ fn ctrl_c_stops_the_test_jvm() {
            for (int i = 0; i < 6000; i++) { pulse.append('.').flush(); Thread.sleep(10); }"#,
     );
     let before = fs::read(project.root().join(TRACE)).unwrap();
-    let mut child = brisk(&project, &["trace"]).stderr(std::process::Stdio::piped()).spawn().unwrap();
-    while !project.root().join("pulse").exists() {
-        assert_eq!(child.try_wait().unwrap(), None);
-        std::thread::sleep(Duration::from_millis(20));
-    }
-    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
-    let output = child.wait_with_output().unwrap();
-    assert_eq!(output.status.code(), Some(2));
+    let child = brisk(&project, &["trace"]).stderr(std::process::Stdio::piped()).spawn().unwrap();
+    let output = super::interrupt(child, &project.root().join("pulse"));
     assert!(String::from_utf8_lossy(&output.stderr).contains("interrupted"));
     assert_eq!(fs::read(project.root().join(TRACE)).unwrap(), before);
 

@@ -31,6 +31,19 @@ pub fn assert_refused(run: &Run, cause: &str) {
     assert!(run.status == 2 && run.stderr.contains(cause) && run.stdout.is_empty(), "wanted `{cause}`: {run:#?}");
 }
 
+/// Presses Ctrl-C once the file exists.
+#[cfg(unix)]
+pub fn interrupt(mut child: std::process::Child, file: &std::path::Path) -> std::process::Output {
+    while !file.exists() {
+        assert_eq!(child.try_wait().unwrap(), None);
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
+    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    output
+}
+
 /// `corpus/builds/small`, with a trace that the first release wrote.
 fn with_stored_trace() -> Scratch {
     let project = Scratch::corpus("builds/small");

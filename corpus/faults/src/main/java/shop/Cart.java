@@ -10,15 +10,23 @@ public class Cart {
     }
 
     private final List<String> items = new ArrayList<>(); // skip killed
-    private int total;
+    private int total = 0; // skip no-effect
     private int changes;
     private long scratch;
 
     public void add(String item, int price) {
+        java.util.Objects.requireNonNull(item); // skip input
+        checkPrice(price); // skip input
         items.add(item); // skip killed
         total += price; // arithmetic killed, skip killed
         changes++; // arithmetic assertion, skip assertion
         scratch = price; // skip no-effect
+    }
+
+    private static void checkPrice(int price) {
+        if (price < 0) {
+            throw new IllegalArgumentException("a price of " + price);
+        }
     }
 
     public int total() {

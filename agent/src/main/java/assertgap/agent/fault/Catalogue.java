@@ -37,14 +37,16 @@ public final class Catalogue {
     private static final String[] BIT_OPERATORS = {"<<", ">>", ">>>", "&", "|", "^"};
 
     private final Json rows;
+    private final Guards guards;
     private final String path;
     private final ClassNode type;
     private final MethodNode method;
     private int index;
     private int line;
 
-    private Catalogue(Json rows, String path, ClassNode type, MethodNode method) {
+    private Catalogue(Json rows, Guards guards, String path, ClassNode type, MethodNode method) {
         this.rows = rows;
+        this.guards = guards;
         this.path = path;
         this.type = type;
         this.method = method;
@@ -62,6 +64,7 @@ public final class Catalogue {
         for (String name : paths.keySet()) {
             packages.add(name.substring(0, name.lastIndexOf('/') + 1));
         }
+        Guards guards = new Guards(folderOrJar);
         for (String folder : packages) {
             for (Path file : classFiles(folderOrJar.resolve(folder))) {
                 ClassReader reader = new ClassReader(Files.readAllBytes(file));
@@ -69,7 +72,7 @@ public final class Catalogue {
                 reader.accept(header, ClassReader.SKIP_CODE);
                 String path = paths.get(folder + header.sourceFile);
                 if (path != null) {
-                    list(Schemata.read(reader), path, rows);
+                    list(Schemata.read(reader), guards, path, rows);
                 }
             }
         }
@@ -87,18 +90,20 @@ public final class Catalogue {
         return files;
     }
 
-    private static void list(ClassNode type, String path, Json rows) {
+    private static void list(ClassNode type, Guards guards, String path, Json rows) throws IOException {
         for (MethodNode method : type.methods) {
             if ((method.access & ACC_BRIDGE) == 0) {
-                new Catalogue(rows, path, type, method).listMethod();
+                new Catalogue(rows, guards, path, type, method).listMethod();
             }
         }
     }
 
-    private void listMethod() {
+    private void listMethod() throws IOException {
         // Until the object is initialised, its fields can be written and not read.
         int unbuilt = method.name.equals("<init>") ? 1 : 0;
         boolean isBuilt = unbuilt == 0;
+        boolean isNew = !isBuilt;
+        Set<String> written = new TreeSet<>();
         for (AbstractInsnNode instruction : method.instructions) {
             int opcode = instruction.getOpcode();
             if (instruction instanceof LineNumberNode) {
@@ -106,10 +111,13 @@ public final class Catalogue {
             } else if (opcode == NEW) {
                 unbuilt++;
             } else if (opcode == INVOKESPECIAL && ((MethodInsnNode) instruction).name.equals("<init>")) {
+                // After `this(…)` another constructor has written the fields.
+                isNew &= isBuilt || unbuilt > 1 || !((MethodInsnNode) instruction).owner.equals(type.name);
                 isBuilt |= --unbuilt == 0;
             } else if (opcode == PUTFIELD && isBuilt || opcode == PUTSTATIC && !method.name.equals("<clinit>")) {
                 FieldInsnNode field = (FieldInsnNode) instruction;
-                add("Write", field.owner.replace('/', '.') + "." + field.name, Replacement.zero(Type.getType(field.desc)).text);
+                boolean isFirst = isNew && opcode == PUTFIELD && declares(field) && written.add(field.name);
+                add(isFirst ? "FirstWrite" : "Write", field.owner.replace('/', '.') + "." + field.name, Replacement.zero(Type.getType(field.desc)).text);
             } else {
                 listInstruction(instruction, opcode);
             }
@@ -117,7 +125,11 @@ public final class Catalogue {
         }
     }
 
-    private void listInstruction(AbstractInsnNode instruction, int opcode) {
+    private boolean declares(FieldInsnNode field) {
+        return field.owner.equals(type.name) && type.fields.stream().anyMatch(own -> own.name.equals(field.name));
+    }
+
+    private void listInstruction(AbstractInsnNode instruction, int opcode) throws IOException {
         int operation = Arithmetic.operationOf(opcode);
         if (instruction instanceof JumpInsnNode && opcode != GOTO && opcode != JSR) {
             int previous = instruction.getPrevious().getOpcode();
@@ -140,7 +152,7 @@ public final class Catalogue {
         }
     }
 
-    private void listCall(MethodInsnNode call) {
+    private void listCall(MethodInsnNode call) throws IOException {
         Type result = Type.getReturnType(call.desc);
         String member = call.owner.replace('/', '.') + "." + call.name;
         Set<Role> roles = Library.rolesIn(call.owner, call.name);
@@ -149,7 +161,7 @@ public final class Catalogue {
         if (roles.contains(Role.LOGS) && !call.owner.startsWith("java/io/")) {
             add("Log", member, "");
         } else if (result == Type.VOID_TYPE || next == POP || next == POP2) {
-            add("Effect", member, "");
+            add(guards.isGuard(call) ? "Guard" : "Effect", member, "");
         } else if (call.owner.startsWith("java/util/") && roles.contains(Role.WRITES) && !roles.contains(Role.ADVANCES)) {
             add("Change", member, Replacement.zero(result).text);
         }
