@@ -2,14 +2,14 @@
 """Writes reports/table-iv.md: Chen et al.'s Table IV for the subjects, beside the paper's."""
 
 import argparse
-import json
-import re
-import xml.etree.ElementTree as ElementTree
 from pathlib import Path
 from statistics import mean
 
-from commands import DOWNLOADS, MAVEN, REPOSITORY, Command, build, markdown_table, progress
+import pit
+from commands import REPOSITORY, build, markdown_table
+from projects import Project
 from subjects import SUBJECTS, Subject
+from tool import Tool
 
 MEASURES = ["size_reduction", "loss", "density"]
 VARIANTS = ["lines", "lines,checked", "default"]
@@ -28,42 +28,10 @@ PAPER = {
     "tamper": [0.516, 0.419, 0.018, 0.016, 1.438, 1.538],
 }
 
-CONTAINER_CHANGE = re.compile(
-    r"removed call to java/util/(?!\w*Iterator)[\w/]+::(add|put|remove|retain|offer|poll|push$|pop$|set$)"
-)
 
-
-def mutations(subject: Subject, folder: Path) -> Path:
-    """PIT's full matrix for the subject. PIT runs only if `folder` does not have it yet."""
-    report = folder / f"{subject.name}.mutations.xml"
-    if report.is_file():
-        return report
-    progress(f"running PIT on {subject.name}, which may take an hour")
-    settings = {
-        "targetClasses": ",".join(f"{subject.package}.{classes}" for classes in subject.mutate),
-        "targetTests": f"{subject.package}.*",
-        "mutators": "DEFAULTS,EXPERIMENTAL_MEMBER_VARIABLE,NON_VOID_METHOD_CALLS",
-        "fullMutationMatrix": "true",
-        "outputFormats": "XML",
-    }
-    options = [f"-D{name}={value}" for name, value in settings.items()]
-    Command([*MAVEN, "test-compile", "pitest:mutationCoverage", *options], subject.folder()).run()
-    tree = ElementTree.parse(subject.folder() / "target" / "pit-reports" / "mutations.xml")
-    tree.getroot()[:] = [mutant for mutant in tree.getroot() if is_wanted(mutant)]
-    folder.mkdir(parents=True, exist_ok=True)
-    tree.write(report, encoding="UTF-8")
-    return report
-
-
-def is_wanted(mutant: ElementTree.Element) -> bool:
-    """Most removed calls crash every test at once, and say nothing of assertions. Those that change state do."""
-    removes_a_result = mutant.findtext("mutator", "").endswith(".NonVoidMethodCallMutator")
-    return not removes_a_result or bool(CONTAINER_CHANGE.match(mutant.findtext("description", "")))
-
-
-def measure(tool: Path, subject: Subject, report: Path) -> list[float]:
-    study = Command([tool, "study", "--suites", "1", "--mutations", report, "--format", "json"], subject.traced(tool))
-    rows = {row["keep"]: row for row in json.loads(study.run().output)["tables"]["reduction_comparison"]}
+def measure(tool: Tool, subject: Subject) -> list[float]:
+    study = tool.study(Project(subject), pit.full_matrix(subject))
+    rows = {row["keep"]: row for row in study["tables"]["reduction_comparison"]}
     return [rows[variant][name] for name in MEASURES for variant in VARIANTS]
 
 
@@ -86,12 +54,10 @@ def effects(title: str, rows: dict[str, list[float]], variants: int, variant: in
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--mutations", type=Path, default=DOWNLOADS, help="the folder of each SUBJECT.mutations.xml")
     parser.add_argument("--tool", type=Path, help="an assertgap; default: build a release")
     arguments = parser.parse_args()
-    tool = arguments.tool.resolve() if arguments.tool else build()
-    folder = arguments.mutations.resolve()
-    ours = {name: measure(tool, subject, mutations(subject, folder)) for name, subject in SUBJECTS.items()}
+    tool = Tool(arguments.tool.resolve() if arguments.tool else build())
+    ours = {name: measure(tool, subject) for name, subject in SUBJECTS.items()}
     heading = ["Against S", "Size reduction given up", "Loss avoided", "Less loss in", "Less density in"]
     compared = [
         effects("S+A, the paper", PAPER, 2, 1),
