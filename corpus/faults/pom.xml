@@ -18,6 +18,8 @@
       <plugin><artifactId>maven-surefire-plugin</artifactId><version>3.5.2</version>
         <configuration>
           <argLine>-Xmx128m</argLine>
+          <runOrder>alphabetical</runOrder>
+          <properties><configurationParameters>shop.factor=3</configurationParameters></properties>
           <systemPropertyVariables><shop.name>Corner</shop.name></systemPropertyVariables>
           <environmentVariables><SHOP_TOWN>Ely</SHOP_TOWN></environmentVariables>
         </configuration>

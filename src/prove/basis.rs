@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use rayon::prelude::*;
-use roaring::RoaringBitmap;
+use roaring::{MultiOps, RoaringBitmap};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3;
 
@@ -23,7 +23,7 @@ pub struct Basis<'a> {
     names: Vec<Names>,
     /// For each test, the files that it could depend on, and a hash of them.
     reach: Vec<(RoaringBitmap, u64)>,
-    /// For each line of the trace.
+    /// For each line of the trace, the tests that run it, or that look at what it left behind in another.
     runners: Vec<RoaringBitmap>,
 }
 
@@ -45,7 +45,7 @@ impl<'a> Basis<'a> {
         let names = project.sources.par_iter().map(|source| Names::of(source, &by_name)).collect();
         let mut runners = vec![RoaringBitmap::new(); trace.lines.len()];
         for (index, test) in (0..).zip(&trace.tests) {
-            for line in &test.covered {
+            for line in &(&test.covered | &test.checked | &test.noticed) {
                 runners[line as usize].insert(index);
             }
         }
@@ -119,18 +119,16 @@ impl<'a> Basis<'a> {
         let (trace, untraced) = (self.trace, self.untraced_files());
         let is_stale = |file: &TracedFile| self.project.source(&file.path).map(Source::hash) != file.hash;
         let stale_files: Vec<bool> = trace.files.iter().map(is_stale).collect();
-        let lines = (0..).zip(&trace.lines).filter(|(_, line)| stale_files[line.file as usize]);
-        let stale_lines: RoaringBitmap = lines.map(|(index, _)| index).collect();
+        let stale_lines = trace.lines.iter().zip(&self.runners).filter(|(line, _)| stale_files[line.file as usize]);
         let stale_tests = trace.test_files.iter().filter(|file| is_stale(file));
         let stale_classes: BTreeSet<&str> =
             stale_tests.filter_map(|file| Path::new(&file.path).file_stem()?.to_str()).collect();
-        let is_outdated = |test: &TestTrace, reach: &RoaringBitmap| {
-            !reach.is_disjoint(&untraced)
-                || [&test.covered, &test.checked, &test.noticed].iter().any(|lines| !lines.is_disjoint(&stale_lines))
-                || stale_classes.contains(class_of(test))
+        let is_outdated = |&test: &u32| {
+            !self.reach[test as usize].0.is_disjoint(&untraced)
+                || stale_classes.contains(class_of(&trace.tests[test as usize]))
         };
-        let tests = (0..).zip(trace.tests.iter().zip(&self.reach));
-        tests.filter(|(_, (test, (reach, _)))| is_outdated(test, reach)).map(|(index, _)| index).collect()
+        let outdated: RoaringBitmap = (0..trace.tests.len() as u32).filter(is_outdated).collect();
+        outdated | stale_lines.map(|(_, runners)| runners).union()
     }
 
     /// Those that are new or edited since the trace.

@@ -53,7 +53,14 @@ impl Editor<'_> {
 
     fn condition(&self, value: bool) -> Edit {
         let (node, old) = (self.spot.node, self.source(self.spot.node));
-        let new = match (self.effects(node).is_empty(), value) {
+        let method = self.spot.method;
+        // Java refuses a loop on a constant, and a pattern's variable must stay declared.
+        let must_stay = method.nodes.iter().any(|other| match other.code {
+            Code::Loop { condition: Some(whole), .. } => method.node(whole).span.contains(method.node(node).span),
+            Code::Is { .. } => other.span == method.node(node).span,
+            _ => false,
+        });
+        let new = match (!must_stay && self.effects(node).is_empty(), value) {
             (true, _) => value.to_string(),
             (false, true) => format!("({} || true)", self.as_operand(node)),
             (false, false) => format!("({} && false)", self.as_operand(node)),
@@ -67,10 +74,22 @@ impl Editor<'_> {
         let kept: String = target.iter().chain(arguments).map(|&operand| self.effects(operand)).collect();
         let description = format!("the call of `{name}` is skipped");
         let edit = match statement.filter(|_| self.site.shape != Shape::Change) {
+            // The call may be all that can throw what a `catch` names.
+            Some(statement) if self.is_caught() => {
+                let code = format!("{kept}if (false) {};", self.source(node));
+                self.removal(statement, &code, description)
+            }
             Some(statement) => self.removal(statement, &kept, description),
             None => edit(Kind::Skip, span, &self.site.text, description),
         };
         Edit { skipped: Some(Skipped::Call(self.member(name.as_str()))), ..edit }
+    }
+
+    fn is_caught(&self) -> bool {
+        let (method, span) = (self.spot.method, self.spot.method.node(self.spot.node).span);
+        method.nodes.iter().any(|node| {
+            matches!(&node.code, Code::Try(it) if !it.catches.is_empty() && method.node(it.body).span.contains(span))
+        })
     }
 
     fn write(&self, statement: Option<NodeId>) -> Edit {
@@ -117,6 +136,9 @@ impl Editor<'_> {
 
     fn result(&self, value: NodeId, variant: u32, constant: &str) -> Edit {
         let (kept, description) = (self.effects(value), format!("it returns `{constant}`"));
+        let is_imported = ["java.util.Collections;", "java.util.*;"].iter().any(|name| self.text.contains(name));
+        let package = if constant.starts_with("Collections.") && !is_imported { "java.util." } else { "" };
+        let constant = &format!("{package}{constant}");
         let edit = match kept.is_empty() {
             true => edit(Kind::Return, self.span(value), constant, description),
             false => {

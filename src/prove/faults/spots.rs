@@ -112,6 +112,8 @@ impl<'a> Body<'a> {
             }
             Code::Try(attempt) => self.finallys.extend(attempt.finally.map(span_of)),
             Code::Assert(_) => self.noise.push(node.span),
+            // A record's compact constructor stores its parameters with no source of its own.
+            Code::Assign { value, .. } if span_of(*value) == node.span => self.noise.push(node.span),
             Code::Block(_) | Code::Return(_) | Code::Throw(_) | Code::Yield(_) | Code::Delegate { .. } => {
                 self.statements.push(node.span);
             }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::relay;
 use super::suite::Statics;
 use super::survey::Exposure;
 use super::witness::{Testimony, Witness};
@@ -49,6 +50,12 @@ impl Attempt<'_> {
         if self.exposure.is_cached && !has_acted && findings.killers.is_empty() {
             // A library keeps the value, and a fresh class loader does not make it forget.
             self.try_on(witness, consumers.iter().copied().collect(), Statics::Jvm, &mut findings)?;
+        }
+        if findings.killers.is_empty() {
+            let legs = relay::legs(suite, self.basis.trace, self.basis.line(self.fault), self.exposure);
+            if let Some((test, testimony)) = witness.try_relay(&legs, self.id)? {
+                self.note(testimony, test, witness, &mut findings);
+            }
         }
         if !findings.killers.is_empty() {
             return Ok(findings);
@@ -127,8 +134,7 @@ impl Attempt<'_> {
             let reply = witness.first_try(run, self.id, world)?;
             (entered, was_infected) = (reply.passed().then_some(world), was_infected || reply.is_infected);
             if !reply.passed() {
-                let failed = batch.iter().find(|&&test| reply.first_failed.as_deref() == Some(suite.tests[test].id));
-                self.look_into(witness, &batch, failed.copied(), reply.end, statics, findings)?;
+                self.look_into(witness, &batch, suite.first_failed(&batch, &reply), reply.end, statics, findings)?;
             } else if world == World::Warm && !reply.is_infected {
                 // Something that an earlier run left behind kept the fault from acting.
                 self.try_on(witness, batch, Statics::Fresh, findings)?;

@@ -2,6 +2,7 @@
 
 mod attempt;
 mod crew;
+mod relay;
 mod suite;
 mod survey;
 mod witness;

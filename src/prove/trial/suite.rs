@@ -5,7 +5,7 @@ use std::sync::{Mutex, MutexGuard, RwLock};
 
 use roaring::RoaringBitmap;
 
-use crate::runner::{Cost, World};
+use crate::runner::{Cost, Reply, World};
 use crate::trace::launch::Launch;
 use crate::trace::{Outcome, Trace};
 
@@ -89,6 +89,10 @@ impl<'a> Suite<'a> {
 
     pub fn ids(&self, tests: &[usize]) -> Vec<&'a str> {
         tests.iter().map(|&test| self.tests[test].id).collect()
+    }
+
+    pub fn first_failed(&self, tests: &[usize], reply: &Reply) -> Option<usize> {
+        tests.iter().copied().find(|&test| reply.first_failed.as_deref() == Some(self.tests[test].id))
     }
 
     pub fn class_of(&self, test: usize) -> &Class {

@@ -96,6 +96,33 @@ impl<'a, 'w> Witness<'a, 'w> {
         Ok(Testimony::Wavers)
     }
 
+    /// Runs the legs in turn. None if all pass, and otherwise the test that failed.
+    pub fn try_relay(&mut self, legs: &[Vec<usize>], fault: usize) -> Result<Option<(usize, Testimony)>> {
+        let Some((test, death)) = self.first_failure(legs, Some(fault))? else { return Ok(None) };
+        let is_suspect = self.suite.tests[test].standing().is_suspect;
+        for _ in 0..if is_suspect { TRUST_OF_A_SUSPECT.0 } else { 1 } {
+            if self.first_failure(legs, None)?.is_some()
+                || self.first_failure(legs, Some(fault))? != Some((test, death))
+            {
+                return Ok(Some((test, Testimony::Wavers)));
+            }
+        }
+        Ok(Some((test, Testimony::Kills(death))))
+    }
+
+    fn first_failure(&mut self, legs: &[Vec<usize>], fault: Option<usize>) -> Result<Option<(usize, Death)>> {
+        for (index, leg) in legs.iter().enumerate() {
+            if index == 0 {
+                self.enter(World::Loader)?;
+            }
+            let reply = self.run(leg, fault, self.limit(leg, World::Loader, LAST_TRY))?;
+            if let Some(death) = death_of(reply.end) {
+                return Ok(Some((self.suite.first_failed(leg, &reply).unwrap_or(leg[0]), death)));
+            }
+        }
+        Ok(None)
+    }
+
     pub fn compare(&mut self, test: usize, fault: usize, class: &str, world: World) -> Result<Option<Difference>> {
         self.enter(world)?;
         let limit = self.limit(&[test], world, LAST_TRY);

@@ -41,3 +41,47 @@ fn gradle_modules_keep_their_own_jvm_arguments_when_one_is_edited() {
     assert_eq!(sorted(&proved.fault("skip", "count = 0")["tests"]), ["shop.ResetTest#resets"]);
     assert_eq!(proved.report["left_out"], serde_json::json!([]));
 }
+
+#[test]
+fn a_suite_file_gives_its_parameters_and_each_shown_edit_compiles() {
+    let project = Scratch::corpus("builds/small");
+    let suite = "<configuration><suiteXmlFiles><file>testng.xml</file></suiteXmlFiles></configuration>";
+    let pom = project
+        .read("pom.xml")
+        .replace("junit</groupId><artifactId>junit", "org.testng</groupId><artifactId>testng")
+        .replace("4.13.2", "7.10.2")
+        .replace(">8<", ">17<")
+        .replace("3.5.2</version>", &format!("3.5.2</version>{suite}"));
+    std::fs::remove_dir_all(project.root().join("src")).unwrap();
+    let source = "record Pile(int size) {
+        Pile { if (size < 0) size = 0; }
+        int letters(Object text) {
+            int sum = 0;
+            for (int left = size; left > 0; left--) sum += text instanceof String word ? word.length() : 1;
+            return sum;
+        }
+        java.util.List<String> read(java.io.Reader reader) {
+            try { reader.close(); } catch (java.io.IOException ignored) {}
+            return null;
+        }
+    }";
+    let test = "import org.testng.annotations.*;
+        public class PileTest {
+            @Test @Parameters(\"size\") public void counts(int size) { assert new Pile(size).letters(\"ab\") == 6; }
+        }";
+    let classes = "<test name='t'><parameter name='size' value='3'/><classes><class name='PileTest'/></classes></test>";
+    project.write("pom.xml", pom).write("testng.xml", format!("<suite name='s'>{classes}</suite>"));
+    project.write("src/main/java/Pile.java", source).write("src/test/java/PileTest.java", test);
+
+    let proved = prove(&project, &[]);
+    assert_eq!((end_of(proved.fault("return", "return sum")), proved.faults().len()), ("return killed".to_owned(), 9));
+    let mut javac = std::process::Command::new("javac");
+    for (index, fault) in proved.faults().iter().enumerate() {
+        let [before, after] = ["before", "after"].map(|side| fault[side].as_str().unwrap());
+        assert!(source.contains(before), "{fault}");
+        let path = format!("edits/{index}/Pile.java");
+        project.write(&path, format!("package edit{index}; {}", source.replace(before, after)));
+        javac.arg(path);
+    }
+    crate::trace::expect(0, javac.current_dir(project.root()));
+}

@@ -10,7 +10,7 @@ fn each_fault_ends_as_its_line_says() {
     let project = Scratch::corpus("faults");
     let proved = prove(&project, &[]);
     let mut wrong = Vec::new();
-    for class in ["Cart", "Hazards", "Idioms", "Statics"] {
+    for class in ["Cart", "Hazards", "Idioms", "Relay", "Statics"] {
         let path = format!("src/main/java/shop/{class}.java");
         for (number, line) in (1..).zip(project.read(&path).lines()) {
             let Some((_, wanted)) = line.split_once(" // ") else { continue };
@@ -25,7 +25,7 @@ fn each_fault_ends_as_its_line_says() {
     assert_eq!(proved.run.status, 1);
 
     let held = json!({
-        "test": "shop.CartTest#adds", "path": "src/test/java/shop/CartTest.java", "line": 17,
+        "test": "shop.CartTest#adds", "path": "src/test/java/shop/CartTest.java", "line": 19,
         "value": "cart.changes", "expected": "1", "actual": "0",
     });
     assert_eq!(proved.fault("skip", "changes++")["difference"], held);

@@ -6,6 +6,8 @@ import static org.mockito.Mockito.mock;
 
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -27,9 +29,15 @@ class CartTest {
 
     @Nested
     class Helpers {
+        private int factor;
+
+        @RegisterExtension
+        final BeforeEachCallback configured =
+                context -> factor = Integer.parseInt(context.getConfigurationParameter("shop.factor").get());
+
         @Test
         void halves() {
-            assertEquals(-15.0, Cart.half(10, 3));
+            assertEquals(-15.0, Cart.half(10, factor));
         }
 
         @Test

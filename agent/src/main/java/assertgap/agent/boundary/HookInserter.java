@@ -22,6 +22,7 @@ import org.objectweb.asm.tree.VarInsnNode;
  */
 final class HookInserter implements ClassFileTransformer {
     private static final String LAUNCHER = "org/junit/platform/launcher/core/ExecutionListenerAdapter";
+    private static final String REQUEST = "org/junit/platform/launcher/core/LauncherDiscoveryRequestBuilder";
     private static final String TASK = "org/junit/platform/engine/support/hierarchical/NodeTestTask";
     private static final String NOTIFIER = "org/junit/runner/notification/RunNotifier";
     private static final String RUNNER = "org/junit/runners/BlockJUnit4ClassRunner";
@@ -46,6 +47,7 @@ final class HookInserter implements ClassFileTransformer {
     private static boolean isHooked(String name) {
         switch (name) {
             case LAUNCHER:
+            case REQUEST:
             case TASK:
             case NOTIFIER:
             case RUNNER:
@@ -75,6 +77,8 @@ final class HookInserter implements ClassFileTransformer {
 
     private static InsnList entryHook(ClassNode type, MethodNode method) {
         switch (type.name + "." + method.name) {
+            case REQUEST + ".configurationParameter":
+                return call(Parameters.class, "seen", 1, 2);
             case TASK + ".prepare":
                 return preparing(type);
             case LAUNCHER + ".executionStarted":

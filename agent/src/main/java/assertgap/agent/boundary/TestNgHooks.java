@@ -3,6 +3,7 @@ package assertgap.agent.boundary;
 import static assertgap.agent.boundary.Getters.get;
 
 import assertgap.agent.boundary.Boundaries.Outcome;
+import java.util.Map;
 
 /** Called around TestNG's invokeMethod, which unlike its listeners encloses the before and after methods. */
 public final class TestNgHooks {
@@ -20,6 +21,10 @@ public final class TestNgHooks {
     public static void started(Object invoker, Object method) {
         // The JUnit Platform discovers TestNG's tests by a run in which each passes without being called.
         if (!Boolean.getBoolean("testng.mode.dryrun")) {
+            Object xmlTest = get(get(method, "getTestClass"), "getXmlTest");
+            if (xmlTest != null) {
+                ((Map<?, ?>) get(method, "findMethodParameters", xmlTest)).forEach(Parameters::seen);
+            }
             Invocation.start(invoker, testId(method));
         }
     }

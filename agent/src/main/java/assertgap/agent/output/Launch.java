@@ -1,6 +1,7 @@
 package assertgap.agent.output;
 
 import assertgap.agent.boundary.Boundaries;
+import assertgap.agent.boundary.Parameters;
 import assertgap.agent.program.Sources;
 import java.io.File;
 import java.io.IOException;
@@ -167,6 +168,7 @@ public final class Launch implements ClassFileTransformer, Boundaries.Listener {
                 changed.put(name, properties.getProperty(name));
             }
         }
+        Parameters.addTo(changed);
         return changed;
     }
 

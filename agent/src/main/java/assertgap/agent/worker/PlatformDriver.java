@@ -3,6 +3,7 @@ package assertgap.agent.worker;
 import static assertgap.agent.boundary.Getters.get;
 import static assertgap.agent.worker.Driver.load;
 
+import assertgap.agent.boundary.Parameters;
 import java.lang.reflect.Array;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -29,6 +30,7 @@ final class PlatformDriver implements Driver {
     private final Map<String, Map<String, List<Object>>> found = new HashMap<>();
     /** Building one searches the class path for settings. */
     private final Map<Set<String>, Object> requests = new HashMap<>();
+    private final Map<String, String> parameters = Parameters.ofTheBuild();
     private ClassLoader loader;
 
     PlatformDriver() throws ReflectiveOperationException {}
@@ -100,6 +102,7 @@ final class PlatformDriver implements Driver {
     private Object request(List<Object> chosen) throws ReflectiveOperationException {
         Object request = builder.getMethod("request").invoke(null);
         builder.getMethod("selectors", List.class).invoke(request, chosen);
+        builder.getMethod("configurationParameters", Map.class).invoke(request, parameters);
         Method set = builder.getMethod("configurationParameter", String.class, String.class);
         set.invoke(request, "junit.jupiter.execution.parallel.enabled", "false");
         set.invoke(request, "junit.vintage.execution.parallel.enabled", "false");

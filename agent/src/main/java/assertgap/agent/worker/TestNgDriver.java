@@ -3,6 +3,7 @@ package assertgap.agent.worker;
 import static assertgap.agent.boundary.Getters.get;
 import static assertgap.agent.worker.Driver.load;
 
+import assertgap.agent.boundary.Parameters;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
@@ -37,6 +38,7 @@ final class TestNgDriver implements Driver {
         Object chosen = load("org.testng.xml.XmlClass").getConstructor(Class.class).newInstance(type);
         get(chosen, "setIncludedMethods", methods);
         Object suite = load("org.testng.xml.XmlSuite").getConstructor().newInstance();
+        get(suite, "setParameters", Parameters.ofTheBuild());
         Object test = load("org.testng.xml.XmlTest").getConstructor(suite.getClass()).newInstance(suite);
         get(test, "setName", "assertgap");
         get(test, "setXmlClasses", new ArrayList<>(Collections.singletonList(chosen)));

@@ -1,0 +1,37 @@
+//! A fault may show only in what one test leaves to a later one, which never runs the faulty code itself.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::suite::Suite;
+use super::survey::Exposure;
+use crate::trace::{TestTrace, Trace};
+
+/// The runs, each of one class, that give those later tests their chance in one fresh class loader. Mostly there are none.
+pub fn legs(suite: &Suite, trace: &Trace, line: Option<u32>, exposure: &Exposure) -> Vec<Vec<usize>> {
+    let traced = |test: usize| &trace.tests[suite.tests[test].traced as usize];
+    let follows =
+        |test: &TestTrace| line.is_some_and(|line| test.checked.contains(line) || test.noticed.contains(line));
+    // Each test that passes alone has already been tried on what a cache holds.
+    let is_tried = |test: usize| exposure.is_shared() && !suite.tests[test].standing().is_suspect;
+    let others = (0..suite.tests.len()).filter(|&test| !is_tried(test) && !exposure.covering.contains(&test));
+    let mut followers = by_class(suite, &others.filter(|&test| follows(traced(test))).collect());
+    let leaders = by_class(suite, &exposure.infected);
+    let crosses_classes = !leaders.is_empty() && followers.keys().any(|class| !leaders.contains_key(class));
+    let mut legs = Vec::new();
+    for (class, infected) in leaders {
+        let tests = &suite.classes[class].tests;
+        if followers.remove(&class).is_some() || tests.iter().any(|&test| traced(test).tie.is_some()) {
+            legs.push(tests.clone());
+        } else if crosses_classes {
+            legs.push(infected);
+        }
+    }
+    legs.extend(followers.into_values().filter(|_| crosses_classes));
+    legs
+}
+
+fn by_class(suite: &Suite, tests: &BTreeSet<usize>) -> BTreeMap<usize, Vec<usize>> {
+    let mut classes: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+    tests.iter().for_each(|&test| classes.entry(suite.tests[test].class).or_default().push(test));
+    classes
+}
