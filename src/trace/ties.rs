@@ -3,7 +3,7 @@
 use roaring::MultiOps;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Origin, Trace, outermost_class};
+use super::{Origin, TestTrace, Trace, outermost_class};
 use crate::flow::{Test, TestClass};
 use crate::library::Mark;
 use crate::resolve::{Base, ClassId, FieldId, Program};
@@ -14,6 +14,12 @@ const NEEDED: &str = "a test of another class may depend on it";
 const FOLLOWED: &str = "another test of its class checks what it may have left behind";
 const SHARED_NAME: &str = "a filter cannot tell it from the same test in another class or module";
 const NO_SOURCE: &str = "it has no Java source, so its assertions were not traced";
+
+impl TestTrace {
+    pub fn is_ordered(&self) -> bool {
+        self.tie.as_deref() == Some(ORDERED)
+    }
+}
 
 /// Adds to the ties that the trace already has.
 pub fn add_ties(trace: &mut Trace, program: &Program<'_>, classes: &[TestClass]) {

@@ -20,7 +20,7 @@ pub fn legs(suite: &Suite, trace: &Trace, line: Option<u32>, exposure: &Exposure
     let mut legs = Vec::new();
     for (class, infected) in leaders {
         let tests = &suite.classes[class].tests;
-        if followers.remove(&class).is_some() || tests.iter().any(|&test| traced(test).tie.is_some()) {
+        if followers.remove(&class).is_some() || tests.iter().any(|&test| traced(test).is_ordered()) {
             legs.push(tests.clone());
         } else if crosses_classes {
             legs.push(infected);
