@@ -26,5 +26,5 @@ fn every_marked_line_is_what_its_mark_says() {
             }
         }
     }
-    assert_eq!((wrong, count), (Vec::new(), 56));
+    assert_eq!((wrong, count), (Vec::new(), 60));
 }

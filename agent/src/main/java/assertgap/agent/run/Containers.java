@@ -5,6 +5,7 @@ import assertgap.agent.heap.Shadow;
 import assertgap.agent.label.Labels;
 import assertgap.agent.program.CallSite;
 import assertgap.agent.program.Role;
+import java.lang.reflect.Array;
 import java.util.Collection;
 import java.util.Map;
 
@@ -142,7 +143,9 @@ final class Containers {
         Shadow last = null;
         for (int i = 0; i < (call.site.has(Role.FILLS_FIRST) ? Math.min(1, call.count) : call.count); i++) {
             if (Nature.of(call.arguments[i]).isContainer()) {
-                last = call.frame.shadow(call.arguments[i]);
+                // An empty array takes nothing in, and is often a constant that every test shares.
+                boolean isEmpty = call.arguments[i].getClass().isArray() && Array.getLength(call.arguments[i]) == 0;
+                last = isEmpty ? null : call.frame.shadow(call.arguments[i]);
             }
         }
         return last;
