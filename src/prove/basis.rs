@@ -45,7 +45,7 @@ impl<'a> Basis<'a> {
         let names = project.sources.par_iter().map(|source| Names::of(source, &by_name)).collect();
         let mut runners = vec![RoaringBitmap::new(); trace.lines.len()];
         for (index, test) in (0..).zip(&trace.tests) {
-            for line in &(&test.covered | &test.checked | &test.noticed) {
+            for line in &(&test.covered | &test.checked) {
                 runners[line as usize].insert(index);
             }
         }

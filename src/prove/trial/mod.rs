@@ -115,8 +115,10 @@ impl Trial<'_> {
         let (mut queue, Self { cases, basis, is_full, .. }) = (open, self);
         while !queue.is_empty() {
             let attempt = |witness: &mut Witness, &id: &usize| {
-                let (Case { planned: Planned { fault, .. }, last_killer }, exposure) = (&cases[id], &exposures[id]);
-                let (basis, is_full, wants_difference) = (*basis, *is_full, evidence[id].difference.is_none());
+                let (Case { planned: Planned { fault, nature, .. }, last_killer }, exposure) =
+                    (&cases[id], &exposures[id]);
+                let (basis, is_full) = (*basis, *is_full);
+                let wants_difference = evidence[id].difference.is_none() && *nature != Nature::Guard;
                 Attempt { id, fault, exposure, basis, last_killer: *last_killer, is_full, wants_difference }
                     .run(witness)
             };

@@ -2,15 +2,24 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use roaring::RoaringBitmap;
+
 use super::suite::Suite;
 use super::survey::Exposure;
-use crate::trace::{TestTrace, Trace};
+use crate::trace::{EventKind, TestTrace, Trace};
 
 /// The runs, each of one class, that give those later tests their chance in one fresh class loader. Mostly there are none.
 pub fn legs(suite: &Suite, trace: &Trace, line: Option<u32>, exposure: &Exposure) -> Vec<Vec<usize>> {
     let traced = |test: usize| &trace.tests[suite.tests[test].traced as usize];
-    let follows =
-        |test: &TestTrace| line.is_some_and(|line| test.checked.contains(line) || test.noticed.contains(line));
+    // A slice alone says too little: it also takes in all that ever touched a shared object of a library.
+    let events = exposure.infected.iter().flat_map(|&test| &traced(test).events);
+    let statics: RoaringBitmap = events
+        .filter(|event| event.kind == EventKind::UncheckedWrite && event.class.is_empty())
+        .map(|event| event.site)
+        .collect();
+    let follows = |test: &TestTrace| {
+        line.is_some_and(|line| test.checked.contains(line)) && !statics.is_disjoint(&test.checked_sites)
+    };
     // Each test that passes alone has already been tried on what a cache holds.
     let is_tried = |test: usize| exposure.is_shared() && !suite.tests[test].standing().is_suspect;
     let others = (0..suite.tests.len()).filter(|&test| !is_tried(test) && !exposure.covering.contains(&test));
