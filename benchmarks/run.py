@@ -119,7 +119,8 @@ def lines_of_busiest_method(bench: Bench, folder: Path, file: Path) -> set[int]:
     for fault in faults:
         if fault["status"] != "not-run":
             lines[fault["class"], fault["method"]].append(fault["line"])
-    return set(max(lines.values(), key=len))
+    busiest = max(lines.values(), key=len)
+    return set(busiest)
 
 
 def edit_lines(file: Path, numbers: set[int]) -> None:
