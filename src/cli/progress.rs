@@ -1,6 +1,6 @@
 //! Shows on stderr what a build is doing: a live line on a terminal, and an occasional one in a log.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::RefCell;
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
@@ -13,7 +13,8 @@ const LOG_INTERVAL: Duration = Duration::from_secs(10);
 pub struct Display {
     spinner: ProgressBar,
     last_logged: RefCell<Option<(Instant, String)>>,
-    first_fault: OnceCell<Instant>,
+    /// When each fault so far ended.
+    endings: RefCell<Vec<Instant>>,
 }
 
 impl Display {
@@ -21,7 +22,7 @@ impl Display {
         let style = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}").expect("a valid template");
         let spinner = ProgressBar::new_spinner().with_style(style);
         spinner.enable_steady_tick(Duration::from_millis(100));
-        Self { spinner, last_logged: RefCell::new(None), first_fault: OnceCell::new() }
+        Self { spinner, last_logged: RefCell::new(None), endings: RefCell::default() }
     }
 
     pub fn show(&self, progress: Progress) {
@@ -51,13 +52,14 @@ impl Display {
         }
     }
 
-    /// At the pace since the first fault, once that says something.
+    /// At the pace of the second half of the time so far, since the faults that need no run end early.
     fn time_left(&self, finished: usize, total: usize) -> String {
-        let spent = self.first_fault.get_or_init(Instant::now).elapsed();
-        match spent > Duration::from_secs(2) && finished < total {
-            true => {
-                format!(", about {} left", HumanDuration(spent.mul_f64((total - finished) as f64 / finished as f64)))
-            }
+        let mut endings = self.endings.borrow_mut();
+        endings.resize(finished.max(1), Instant::now());
+        let half = endings[0].elapsed() / 2;
+        let recent = endings.len() - endings.partition_point(|ending| ending.elapsed() > half);
+        match half > Duration::from_secs(1) && finished < total && recent > 0 {
+            true => format!(", about {} left", HumanDuration(half.mul_f64((total - finished) as f64 / recent as f64))),
             false => String::new(),
         }
     }
