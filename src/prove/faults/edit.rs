@@ -35,7 +35,7 @@ impl Editor<'_> {
             }
             Form::Flag => vec![self.condition(self.site.detail == "!=")],
             Form::Call(statement) => vec![self.call(statement)],
-            Form::Write(statement) => vec![self.write(statement)],
+            Form::Write(statement) => Vec::from_iter(self.write(statement)),
             Form::Return(value) => {
                 let constants = (0..)
                     .zip(self.site.text.split('|'))
@@ -92,7 +92,8 @@ impl Editor<'_> {
         })
     }
 
-    fn write(&self, statement: Option<NodeId>) -> Edit {
+    /// None for a final field that is given zero, as no edit could give it less.
+    fn write(&self, statement: Option<NodeId>) -> Option<Edit> {
         let (method, node) = (self.spot.method, self.spot.node);
         let (target, value) = match method.node(node).code {
             Code::Assign { target, value, .. } => (target, Some(value)),
@@ -111,6 +112,7 @@ impl Editor<'_> {
                 "",
                 description,
             ),
+            (_, Some(value)) if is_final && is_zero(self.source(value)) => return None,
             // A final field must be given something.
             (_, Some(value)) if is_final => edit(Kind::Skip, self.span(value), &self.site.text, description),
             (Some(statement), _) => {
@@ -118,7 +120,7 @@ impl Editor<'_> {
             }
             (None, _) => edit(Kind::Skip, self.span(node), &self.value_of_write(target), description),
         };
-        Edit { skipped: Some(Skipped::Write(self.member(name))), ..edit }
+        Some(Edit { skipped: Some(Skipped::Write(self.member(name))), ..edit })
     }
 
     /// Of an assignment or an increment inside an expression.
@@ -251,6 +253,11 @@ pub fn written_name(spot: &Spot) -> Option<&'static str> {
         Code::Name(name) | Code::Select { name, .. } => Some(name.as_str()),
         _ => None,
     }
+}
+
+/// The value that a field starts with.
+pub fn is_zero(code: &str) -> bool {
+    matches!(code.trim_end_matches(['L', 'f', 'F', 'd', 'D']), "0" | "0.0" | "false" | "null")
 }
 
 /// On one line, and not too long for a sentence.

@@ -6,7 +6,7 @@ mod spots;
 
 use std::cmp::Reverse;
 
-use edit::{Editor, symbol, written_name};
+use edit::{Editor, is_zero, symbol, written_name};
 pub use spots::Lines;
 use spots::{Form, Spot};
 
@@ -81,8 +81,6 @@ pub fn find(source: &Source, mut sites: Vec<Site>) -> Result<Vec<Planned>, Strin
 }
 
 fn nature(spot: &Spot, site: &Site, text: &str) -> Nature {
-    let is_zero =
-        |code: &str| matches!(code.trim_end_matches(['L', 'f', 'F', 'd', 'D']), "0" | "0.0" | "false" | "null");
     match spot.method.node(spot.node).code {
         Code::Call { .. } if site.shape == Shape::Guard => Nature::Guard,
         Code::Assign { operator: None, value, .. }

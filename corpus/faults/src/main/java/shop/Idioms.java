@@ -12,6 +12,7 @@ public class Idioms {
 
     private int limit = 3; // skip killed
     private boolean isClosed;
+    private final Object owner = null; // none
 
     public Idioms() {}
 
