@@ -63,6 +63,7 @@ pub struct Tally {
     pub test: String,
     outcome: String,
     pub cost: Cost,
+    pub invocations: u64,
     infections: Vec<u64>,
 }
 

@@ -16,8 +16,6 @@ const MOST_COMPARED: usize = 12;
 /// No more are, once those so far take this long together.
 const COMPARED_NANOS: u64 = 2_000_000_000;
 const LARGEST_BATCH: usize = 256;
-/// Tests this quick share a run with any other.
-const QUICK_NANOS: u64 = 2_000_000;
 
 pub struct Attempt<'a> {
     pub id: usize,
@@ -106,12 +104,11 @@ impl Attempt<'_> {
             let (test, traced) = (&suite.tests[index], &self.basis.trace.tests[suite.tests[index].traced as usize]);
             let lacks = |lines: &roaring::RoaringBitmap| line.is_none_or(|line| !lines.contains(line));
             let odds = [&traced.reached, &traced.checked, &traced.noticed].map(lacks).iter().filter(|it| **it).count();
-            let nanos = if statics == Statics::Warm { test.nanos } else { suite.cost(&[index]).nanos };
             let is_remote = !self.exposure.covering.contains(&index);
             (
                 Some(test.id) != self.last_killer,
                 is_remote,
-                (nanos + QUICK_NANOS / 4) << (2 * odds + 3 * usize::from(!test.is_favourite)),
+                test.nanos << (2 * odds + 3 * usize::from(!test.is_favourite)),
             )
         });
         let joint: BTreeSet<usize> = tests.iter().map(|&test| suite.tests[test].class).collect();
@@ -161,7 +158,7 @@ impl Attempt<'_> {
         let setting = first.standing().setting(statics);
         let fits = |&mut test: &mut usize| {
             let test = &suite.tests[test];
-            let is_quick = test.nanos <= QUICK_NANOS.max(4 * first.nanos) || size == usize::MAX;
+            let is_quick = test.nanos <= 4 * first.nanos || size == usize::MAX;
             test.class == first.class && is_quick && test.standing().setting(statics) == setting
         };
         let mut batch: Vec<usize> = tests.extract_if(.., fits).take(size).collect();

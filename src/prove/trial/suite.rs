@@ -5,7 +5,7 @@ use std::sync::{Mutex, MutexGuard, RwLock};
 
 use roaring::RoaringBitmap;
 
-use crate::runner::{Cost, Reply, World};
+use crate::runner::{Cost, Reply, Tally, World};
 use crate::trace::launch::Launch;
 use crate::trace::{Outcome, Trace};
 
@@ -14,6 +14,10 @@ use crate::trace::{Outcome, Trace};
 pub const SETTINGS: [(bool, World); 5] =
     [(false, World::Warm), (true, World::Warm), (false, World::Loader), (true, World::Loader), (true, World::Jvm)];
 pub const FIRST_FRESH: usize = 2;
+
+const SLOW_NANOS: u64 = 1 << 26;
+const NANOS_PER_INVOCATION: u64 = 1_000_000;
+const NANOS_PER_TICK: u64 = 50;
 
 /// What a fault needs to be new, if it is to act wherever it would in the build.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -39,7 +43,7 @@ pub struct Test<'a> {
     pub is_favourite: bool,
     /// The most that it was seen to cost.
     pub cost: Cost,
-    /// In a warm JVM.
+    /// In a warm JVM, and rough: see [`steady_nanos`].
     pub nanos: u64,
     standing: Mutex<Standing>,
 }
@@ -82,7 +86,15 @@ impl<'a> Suite<'a> {
             // Unless a survey measures it, these bound what it can do in its traced time.
             let cost = Cost { nanos: test.nanos, ticks: test.nanos, bytes: 8 * test.nanos };
             let (is_favourite, standing) = (favourites.contains(traced), Mutex::new(standing));
-            tests.push(Test { id: &test.id, traced, class, is_favourite, cost, nanos: test.nanos, standing });
+            tests.push(Test {
+                id: &test.id,
+                traced,
+                class,
+                is_favourite,
+                cost,
+                nanos: SLOW_NANOS.max(test.nanos.next_power_of_two()),
+                standing,
+            });
         }
         Self { tests, classes, stage: RwLock::new(()) }
     }
@@ -103,6 +115,14 @@ impl<'a> Suite<'a> {
     pub fn cost(&self, tests: &[usize]) -> Cost {
         let overhead = self.class_of(tests[0]).overhead.unwrap_or(Cost::NONE);
         tests.iter().fold(overhead, |sum, &test| sum + self.tests[test].cost)
+    }
+}
+
+/// A quick test's time is reckoned from counts, so that tests are tried in the same order, and the same one kills, in every run.
+pub fn steady_nanos(run: &Tally) -> u64 {
+    match run.cost.nanos {
+        ..SLOW_NANOS => SLOW_NANOS.min(run.invocations * NANOS_PER_INVOCATION + run.cost.ticks * NANOS_PER_TICK),
+        nanos => nanos.next_power_of_two(),
     }
 }
 

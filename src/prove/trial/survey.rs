@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::suite::{FIRST_FRESH, Suite};
+use super::suite::{FIRST_FRESH, Suite, steady_nanos};
 use crate::error::Result;
 use crate::runner::{Cost, Reply, Request, Tally, Worker};
 
@@ -72,7 +72,7 @@ impl Survey {
         for &index in &class.tests {
             let test = &mut suite.tests[index];
             let tallies = || self.runs.iter().filter_map(|run| run.tally(test.id));
-            (test.cost, test.nanos) = (most(test.id), tallies().map(|it| it.cost.nanos).min().unwrap_or(test.nanos));
+            (test.cost, test.nanos) = (most(test.id), tallies().map(steady_nanos).min().unwrap_or(test.nanos));
             let mut standing = test.standing();
             standing.is_unusable = !self.runs[0].has_passed(test.id);
             if !self.runs.iter().all(|run| run.has_passed(test.id)) {

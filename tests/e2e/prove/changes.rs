@@ -29,6 +29,9 @@ fn shards_merge_and_only_what_an_edit_could_change_is_tried_again() {
     assert_eq!((whole.faults().len(), shards[0].tried() + shards[1].tried(), whole.tried()), (7, 7, 0));
     assert_eq!((whole.run.status, prove(&project, &["--fail-under", "60"]).run.status), (0, 1));
 
+    let alone = prove(&Scratch::corpus("builds/small"), &["--jobs", "1"]);
+    assert_eq!(alone.report, whole.report);
+
     // The three faults that AddTest kills, and the one that no test runs, do not rest on ResetTest.
     edit(&project, RESET_TEST, "assertEquals(0, counter.count());", "");
     let again = prove(&project, &[]);

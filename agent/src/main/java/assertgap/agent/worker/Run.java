@@ -31,6 +31,7 @@ final class Run implements Boundaries.Listener {
         final Map<Integer, Long> infections = new TreeMap<>();
         final long[] spent = new long[3];
         Outcome outcome = Outcome.SKIPPED;
+        int invocations;
     }
 
     Run(Set<String> wanted) {
@@ -55,6 +56,7 @@ final class Run implements Boundaries.Listener {
         }
         passTo(AROUND);
         Tally tally = tallyOf(testId);
+        tally.invocations++;
         tally.outcome = outcome.compareTo(tally.outcome) > 0 ? outcome : tally.outcome;
         if (outcome == Outcome.FAILED && firstFailed == null) {
             firstFailed = testId;
@@ -77,7 +79,7 @@ final class Run implements Boundaries.Listener {
                 pairs[index++] = fault.getKey();
                 pairs[index++] = fault.getValue();
             }
-            json.row(id, tally.outcome.name(), tally.spent, pairs);
+            json.row(id, tally.outcome.name(), tally.spent, tally.invocations, pairs);
         });
         json.endList().list("initialisers");
         if (survey != null) {
