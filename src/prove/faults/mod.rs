@@ -77,6 +77,10 @@ pub fn find(source: &Source, mut sites: Vec<Site>) -> Result<Vec<Planned>, Strin
         }
     }
     faults.sort_by_key(|Planned { fault, .. }| (fault.line, fault.span.start, fault.kind));
+    // In `return a > b`, a false condition and a false result are one edit.
+    faults.dedup_by(|Planned { fault: later, .. }, Planned { fault, .. }| {
+        (&later.span, &later.replacement) == (&fault.span, &fault.replacement)
+    });
     Ok(faults)
 }
 

@@ -36,6 +36,10 @@ public class Cart {
         return total; // return killed
     }
 
+    public boolean isFree() {
+        return total == 0; // condition not-run, return not-run
+    }
+
     public int changes() {
         return changes; // return not-run
     }
