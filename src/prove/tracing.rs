@@ -57,7 +57,7 @@ fn record(project: &Project, build: &Build, renewal: Option<Renewal>) -> Result<
         if let Some(recording) = trace::renew(project, build, renewal)? {
             return Ok(recording);
         }
-        build.report(Progress::Stage("A test failed or did not run, perhaps for want of the spared classes"));
+        build.report(Progress::Stage("Other tests ran or failed than before, perhaps because of the spared classes"));
     }
     build.report(Progress::Stage(&running));
     trace::run(project, build)

@@ -34,22 +34,29 @@ impl Renewal {
         (!spared.is_empty()).then_some(Self { spared, earlier, launches })
     }
 
-    /// Adds the spared classes. None if a test may have failed, or not run, for want of them.
+    /// Adds the spared classes. None if leaving them out may have changed which other tests ran, or passed.
     pub(super) fn complete(self, mut take: Take) -> Option<Take> {
         let Self { spared, mut earlier, launches } = self;
         let later = &take.recording.trace;
         let is_spared = |id: &str| spared.binary_search_by(|class| class.as_str().cmp(outermost_class(id))).is_ok();
         let has_failed = |test: &TestTrace| test.outcome > Outcome::Passed;
         let is_news = |test: &TestTrace| has_failed(test) && !earlier.test(&test.id).is_some_and(has_failed);
-        let is_unedited = |class: &str| {
+        let is_edited = |class: &str| {
             let name = format!("/{}.java", class.rsplit('.').next().unwrap_or(class));
-            earlier.test_files.iter().filter(|file| file.path.ends_with(&name)).all(|it| later.test_files.contains(it))
+            let files =
+                |trace: &Trace| Vec::from_iter(trace.test_files.iter().filter(|it| it.path.ends_with(&name)).cloned());
+            files(&earlier) != files(later)
+        };
+        // Our list of classes takes the place of one that a pom's property names.
+        let is_intruder = |test: &TestTrace| {
+            let class = outermost_class(&test.id);
+            earlier.tests_of(class).is_empty() && !is_edited(class)
         };
         // Leaving classes out makes Surefire leave out nested ones too, which a pom may have it run.
         let is_missed = |TestTrace { id, .. }: &TestTrace| {
-            !is_spared(id) && later.test(id).is_none() && (id.contains('$') || is_unedited(outermost_class(id)))
+            !is_spared(id) && later.test(id).is_none() && (id.contains('$') || !is_edited(outermost_class(id)))
         };
-        if later.tests.iter().any(is_news) || earlier.tests.iter().any(is_missed) {
+        if later.tests.iter().any(|test| is_news(test) || is_intruder(test)) || earlier.tests.iter().any(is_missed) {
             return None;
         }
         for mut old in launches {

@@ -15,6 +15,8 @@ pub const SETTINGS: [(bool, World); 5] =
     [(false, World::Warm), (true, World::Warm), (false, World::Loader), (true, World::Loader), (true, World::Jvm)];
 pub const FIRST_FRESH: usize = 2;
 
+/// Enough for a class that starts an application.
+const UNKNOWN_OVERHEAD: Cost = Cost { nanos: 5_000_000_000, ticks: 10_000_000, bytes: 512 << 20 };
 const SLOW_NANOS: u64 = 1 << 26;
 const NANOS_PER_INVOCATION: u64 = 1_000_000;
 const NANOS_PER_TICK: u64 = 50;
@@ -113,7 +115,7 @@ impl<'a> Suite<'a> {
 
     /// Of some tests of one class, on the real code.
     pub fn cost(&self, tests: &[usize]) -> Cost {
-        let overhead = self.class_of(tests[0]).overhead.unwrap_or(Cost::NONE);
+        let overhead = self.class_of(tests[0]).overhead.unwrap_or(UNKNOWN_OVERHEAD);
         tests.iter().fold(overhead, |sum, &test| sum + self.tests[test].cost)
     }
 }

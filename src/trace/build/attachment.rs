@@ -99,6 +99,7 @@ impl<'a> Attachment<'a> {
                 command.args(["-DskipITs=true", "-Dsurefire.failIfNoSpecifiedTests=false", "-DfailIfNoTests=false"]);
             }
             Classes::AllBut([]) => {}
+            Classes::AllBut(_) if command.get_args().any(|it| it.to_string_lossy().contains("excludesFile")) => {}
             Classes::AllBut(_) => {
                 let file = self.folder.join(EXCLUDES);
                 command.args(["surefire", "failsafe"].map(|it| format!("-D{it}.excludesFile={}", file.display())));

@@ -66,7 +66,7 @@ fn only_the_tests_that_ran_a_changed_file_fall_back_to_source() {
     assert_eq!(evidence_of(&report, "ShelfTest"), BTreeSet::from(["static".to_owned()]));
     assert_eq!(evidence_of(&report, "DispatcherTest"), BTreeSet::from(["trace".to_owned()]));
     let stderr = project.run(&["check"]).stderr;
-    assert!(stderr.contains("for 41 of 51 tests, and source analysis for 10 with code changed since"), "{stderr}");
+    assert!(stderr.contains("for 42 of 52 tests, and source analysis for 10 with code changed since"), "{stderr}");
 }
 
 #[test]

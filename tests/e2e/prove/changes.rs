@@ -106,3 +106,14 @@ fn ctrl_c_keeps_the_verdicts_so_far() {
     let rest = prove(&project, &[]);
     assert_eq!((rest.has_built(), rest.tried(), rest.faults().len()), (false, 3, 7));
 }
+
+#[test]
+fn a_class_that_the_pom_leaves_out_stays_out_of_a_renewed_trace() {
+    let project = Scratch::corpus("builds/small");
+    let sign = "src/main/java/shop/Sign.java";
+    project.write(sign, SIGN).write("src/test/java/shop/SignTest.java", SIGN_TEST).write("slow", "**/SignTest.java");
+    edit(&project, "pom.xml", "<properties>", "<properties><surefire.excludesFile>slow</surefire.excludesFile>");
+    prove(&project, &[sign]);
+    edit(&project, sign, "letters * 2", "2 * letters");
+    assert_eq!(end_of(prove(&project, &[sign]).fault("arithmetic", "2 * letters")), "arithmetic not-run");
+}
