@@ -103,8 +103,7 @@ def prove_diff(bench: Bench) -> Iterator[Row]:
         folder = subject.traced(bench.tool)
         git(folder, "add", "src", "pom.xml")
         git(folder, "commit", "--allow-empty", "--message=Start")
-        largest = max(subject.mutated_files(), key=lambda file: file.stat().st_size)
-        edit = partial(edit_lines, largest, lines_of_busiest_method(bench, folder, largest))
+        edit = partial(edit_lines, *busiest_method(bench, subject))
         ours = replace(bench.assertgap(folder, "prove", "--diff", "HEAD"), before=edit)
         try:
             yield bench.beside(subject.name, ours, "mvn test", replace(maven_test(folder), before=edit))
@@ -112,15 +111,15 @@ def prove_diff(bench: Bench) -> Iterator[Row]:
             git(folder, "checkout", "src")
 
 
-def lines_of_busiest_method(bench: Bench, folder: Path, file: Path) -> set[int]:
-    """Of the method with the most faults that some test runs."""
-    faults = json.loads(bench.assertgap(folder, "prove", file, "--format", "json").run().output)["faults"]
-    lines: dict[tuple[str, str], list[int]] = defaultdict(list)
-    for fault in faults:
-        if fault["status"] != "not-run":
-            lines[fault["class"], fault["method"]].append(fault["line"])
-    busiest = max(lines.values(), key=len)
-    return set(busiest)
+def busiest_method(bench: Bench, subject: Subject) -> tuple[Path, set[int]]:
+    """The file and the lines of the method with the most faults that some test runs."""
+    proof = bench.assertgap(subject.folder(), "prove", *subject.mutated_files(), "--format", "json").run().output
+    lines: dict[tuple[str, str, str], list[int]] = defaultdict(list)
+    for fault in json.loads(proof)["faults"]:
+        if fault["status"] != "not-run" and not fault["method"].startswith("<"):
+            lines[fault["path"], fault["class"], fault["method"]].append(fault["line"])
+    busiest = max(lines, key=lambda method: len(lines[method]))
+    return subject.folder() / busiest[0], set(lines[busiest])
 
 
 def edit_lines(file: Path, numbers: set[int]) -> None:

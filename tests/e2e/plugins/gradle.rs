@@ -123,7 +123,7 @@ fn the_tasks_filters_tell_which_classes_never_run(build: &Build) {
     let filters = "test { include '**/*Test.class'; exclude '**/*Slow*' }
         tasks.register('specs', Test) { filter.includeTestsMatching '*Spec' }";
     project.write("till/build.gradle", format!("{script}{filters}"));
-    build.run(1, "assertgapCheck").has("TillChecks.java:7: ").has("fits none").lacks("TillSpec").lacks("TillSlow");
+    build.run(1, "assertgapCheck").has("`TillChecks` never run").lacks("`TillSpec` never").lacks("`TillSlow` never");
     project.write("till/build.gradle", format!("{script}test.include '**/TillTest.class'"));
     build.run(1, "assertgapCheck").lacks("fits none");
 
