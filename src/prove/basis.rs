@@ -114,10 +114,10 @@ impl<'a> Basis<'a> {
         files.iter().map(|file| self.project.sources[file as usize].path.as_str()).collect()
     }
 
-    /// The tests that may do something else than they did when they were traced.
-    pub fn outdated_tests(&self) -> RoaringBitmap {
+    /// The tests that may do something else than they did when they were traced. `stale` is [`trace::Loaded::stale`].
+    pub fn outdated_tests(&self, stale: &BTreeSet<String>) -> RoaringBitmap {
         let (trace, untraced) = (self.trace, self.untraced_files());
-        let is_stale = |file: &TracedFile| self.project.source(&file.path).map(Source::hash) != file.hash;
+        let is_stale = |file: &TracedFile| stale.contains(&file.path);
         let stale_files: Vec<bool> = trace.files.iter().map(is_stale).collect();
         let stale_lines = trace.lines.iter().zip(&self.runners).filter(|(line, _)| stale_files[line.file as usize]);
         let stale_tests = trace.test_files.iter().filter(|file| is_stale(file));

@@ -15,7 +15,6 @@ use super::{Fault, LeftOut, Proof, Verdict, tracing};
 use crate::error::{Error, Result};
 use crate::project::{Change, Project, Source};
 use crate::trace::build::{Watcher, stop_if_interrupted};
-
 use crate::trace::{self, Build, Loaded, Outcome, Progress, Trace};
 
 /// Between two saves, so that a run which is killed outright loses little.

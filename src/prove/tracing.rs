@@ -25,8 +25,8 @@ pub fn ensure(project: &Project, build: &Build, stored: Option<Loaded>, chose: b
             }
             return Ok((loaded.trace, launches.all));
         }
-        Some((Loaded { trace, .. }, launches)) if is_alike(&launches) && trace.origin == Origin::Agent => {
-            let outdated = Basis::new(project, &trace).outdated_tests();
+        Some((Loaded { trace, stale, .. }, launches)) if is_alike(&launches) && trace.origin == Origin::Agent => {
+            let outdated = Basis::new(project, &trace).outdated_tests(&stale);
             Renewal::plan(trace, launches.all, &outdated)
         }
         _ => None,

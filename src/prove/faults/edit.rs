@@ -138,8 +138,8 @@ impl Editor<'_> {
 
     fn result(&self, value: NodeId, variant: u32, constant: &str) -> Edit {
         let (kept, description) = (self.effects(value), format!("it returns `{constant}`"));
-        let is_imported = ["java.util.Collections;", "java.util.*;"].iter().any(|name| self.text.contains(name));
-        let package = if constant.starts_with("Collections.") && !is_imported { "java.util." } else { "" };
+        let is_imported = || ["java.util.Collections;", "java.util.*;"].iter().any(|name| self.text.contains(name));
+        let package = if constant.starts_with("Collections.") && !is_imported() { "java.util." } else { "" };
         let constant = &format!("{package}{constant}");
         let edit = match kept.is_empty() {
             true => edit(Kind::Return, self.span(value), constant, description),

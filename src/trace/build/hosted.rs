@@ -2,7 +2,6 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-
 use std::time::SystemTime;
 use std::{env, fs};
 

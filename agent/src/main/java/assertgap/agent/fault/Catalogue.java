@@ -156,11 +156,10 @@ public final class Catalogue {
         Type result = Type.getReturnType(call.desc);
         String member = call.owner.replace('/', '.') + "." + call.name;
         Set<Role> roles = Library.rolesIn(call.owner, call.name);
-        int next = call.getNext().getOpcode();
         // What goes to a stream is a program's output.
         if (roles.contains(Role.LOGS) && !call.owner.startsWith("java/io/")) {
             add("Log", member, "");
-        } else if (result == Type.VOID_TYPE || next == POP || next == POP2) {
+        } else if (Guards.isForEffect(call)) {
             add(guards.isGuard(call) ? "Guard" : "Effect", member, "");
         } else if (call.owner.startsWith("java/util/") && roles.contains(Role.WRITES) && !roles.contains(Role.ADVANCES)) {
             add("Change", member, Replacement.zero(result).text);

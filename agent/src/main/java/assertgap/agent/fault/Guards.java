@@ -50,7 +50,8 @@ final class Guards {
         return mayThrow && method.tryCatchBlocks.isEmpty();
     }
 
-    private static boolean isForEffect(AbstractInsnNode instruction) {
+    /** Whether it is a call with no result, or whose result is dropped. */
+    static boolean isForEffect(AbstractInsnNode instruction) {
         if (!(instruction instanceof MethodInsnNode)) {
             return false;
         }
